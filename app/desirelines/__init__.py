@@ -1,0 +1,1 @@
+"""Desire Lines: a small learner's memory as a flow of light."""

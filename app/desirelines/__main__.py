@@ -1,0 +1,3 @@
+from desirelines.cli import main
+
+main()

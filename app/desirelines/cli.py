@@ -1,0 +1,224 @@
+"""The command line. Heavy imports stay inside the commands, so that help comes at once."""
+
+import json as jsonlib
+import logging
+import math
+import secrets
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import App, CycloptsError, Parameter, validators
+
+from desirelines.catalogue import study_function
+from desirelines.errors import UserError
+from desirelines.files import check_destination, data_folder
+
+if TYPE_CHECKING:
+    from desirelines.settings.sections import Settings
+
+log = logging.getLogger("desirelines")
+
+app = App(
+    name="desirelines",
+    help="A small learner lives one life after another, and its memory carries a flow of light.",
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), show_default=False),
+)
+
+_LATEST = 86_400
+
+
+def _seconds(limit: float) -> Parameter:
+    def check(_: type, value: float | None) -> None:
+        if value is not None and not 0 <= value <= limit:
+            raise ValueError(f"Seconds run from 0 to {limit}.")
+
+    return Parameter(validator=check)
+
+
+At = Annotated[float, _seconds(_LATEST)]
+Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))]
+
+
+@Parameter(name="*", group="Settings")
+@dataclass(frozen=True)
+class Options:
+    config: Path | None = None
+    """The settings file. Without it, settings.toml in the data folder, if there is one."""
+    preset: str | None = None
+    """A preset's name, such as original."""
+    set: list[str] | None = None
+    """section.name=value, as often as needed. `desirelines settings` lists them."""
+    scene: str | None = None
+    """Short for life.scene."""
+    seed: str | None = None
+    """Short for life.seed."""
+    size: str | None = None
+    """Short for screen.size, as WIDTHxHEIGHT."""
+    particles: str | None = None
+    """Short for particles.count."""
+    data: Path | None = None
+    """The folder for everything that the program stores."""
+
+    def settings(self, *extra: tuple[str, str]) -> "Settings":
+        from desirelines.settings.layers import load
+
+        short = {
+            "scene": "life.scene", "seed": "life.seed",
+            "size": "screen.size", "particles": "particles.count",
+        }  # fmt: skip
+        assignments = [(f"--set {each}", each) for each in self.set or ()]
+        for option, name in short.items():
+            if (value := getattr(self, option)) is not None:
+                assignments.append((f"--{option} {value}", f"{name}={value}"))
+        return load(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
+
+    def seeded(self, *extra: tuple[str, str]) -> "Settings":
+        """The settings with a seed: a fresh one, which is logged, unless they name one."""
+        from desirelines.settings.sections import FRESH_SEED
+
+        settings = self.settings(*extra)
+        if settings.life.seed == FRESH_SEED:
+            settings = settings.changed("life.seed", secrets.randbelow(10**9))
+            log.info("Seed %d", settings.life.seed)
+        return settings
+
+
+_NONE = Options()
+
+
+@app.default
+@app.command
+def run(
+    *,
+    fullscreen: bool = False,
+    headless: bool = False,
+    seconds: Annotated[float | None, _seconds(math.inf)] = None,
+    options: Options = _NONE,
+) -> None:
+    """Play the piece. This is what `desirelines` alone does.
+
+    Args:
+        fullscreen: Fill the screen.
+        headless: Open no window.
+        seconds: Stop after this long.
+    """
+    settings = options.seeded(*[("--fullscreen", "screen.fullscreen=true")] * fullscreen)
+    from desirelines.stage.live import play
+
+    play(settings, data_folder(options.data), headless, seconds)
+
+
+@app.command
+def still(out: Path, /, *, at: At = 60, overwrite: bool = False, options: Options = _NONE) -> None:
+    """Render one frame as a PNG. It needs no screen.
+
+    Args:
+        out: The file to write.
+        at: Seconds after the first life's birth; 60 unless given.
+        overwrite: Replace the file if it exists.
+    """
+    check_destination(out, (".png",), overwrite)
+    settings = options.seeded()
+    from desirelines.export.still import develop, save_png
+    from desirelines.render.device import offscreen_context
+    from desirelines.render.renderer import Renderer
+    from desirelines.show.show import Show, first_opening
+
+    renderer = Renderer(offscreen_context(), settings, settings.screen.size, fine=True)
+    save_png(develop(Show(first_opening(settings)), renderer, at), out)
+    log.info("Saved %s", out)
+
+
+@app.command
+def study(
+    scene: Annotated[str, Parameter(name="learner")],
+    /,
+    *,
+    runs: Count | None = None,
+    json: bool = False,
+    plot: Path | None = None,
+    overwrite: bool = False,
+    options: Options = _NONE,
+) -> None:
+    """Run a scene's experiment with the settings in force.
+
+    Args:
+        scene: The scene's name.
+        runs: How many lives or runs.
+        json: Print the results as JSON.
+        plot: Also draw them, as PNG, SVG or PDF.
+        overwrite: Replace the plot if it exists.
+    """
+    if plot:
+        check_destination(plot, (".png", ".svg", ".pdf"), overwrite)
+    settings = options.seeded((f"study {scene}", f"life.scene={scene}"))
+    from desirelines.study.report import save_plot
+
+    report = study_function(settings.life.scene)(settings, runs)
+    if json:
+        print(jsonlib.dumps({"seed": settings.life.seed} | report.data))
+    else:
+        _print_table(report.title, report.columns, report.rows)
+    if plot:
+        save_plot(report, plot)
+
+
+@app.command
+def bench(
+    *, frames: Count = 100, at: At = 45, json: bool = False, options: Options = _NONE
+) -> None:
+    """Time finished frames, and each pass. It needs no screen.
+
+    Args:
+        frames: How many to time; 100 unless given.
+        at: Seconds into the show at which to begin; 45 unless given.
+        json: Print the results as JSON.
+    """
+    settings = options.seeded()
+    from desirelines.bench import bench
+
+    result = bench(settings, frames, at)
+    if json:
+        print(jsonlib.dumps(result))
+    else:
+        passes = {f"  {name} (ms)": ms for name, ms in result.pop("passes").items()}
+        _print_table("Frames", ("Measure", "Result"), (result | passes).items())
+
+
+@app.command
+def settings(*, json: bool = False, options: Options = _NONE) -> None:
+    """Print the settings in force, as a commented settings file.
+
+    Args:
+        json: Print them as JSON instead.
+    """
+    from desirelines.settings.describe import as_toml
+
+    chosen = options.settings()
+    print(chosen.model_dump_json(indent=2) if json else as_toml(chosen).rstrip())
+
+
+def _print_table(title: str, columns: Any, rows: Any) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*columns, title=title, box=box.SIMPLE_HEAD, title_justify="left")
+    for row in rows:
+        table.add_row(*map(str, row))
+    Console(markup=False, highlight=False).print(table)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    log.setLevel(logging.INFO)
+    try:
+        app(exit_on_error=False, print_error=False)
+    except (UserError, CycloptsError) as error:
+        print(f"desirelines: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

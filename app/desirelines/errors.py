@@ -1,0 +1,13 @@
+"""Mistakes that a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """Shown as one plain message, with exit status 2."""
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """The valid name most like `word`."""
+    return get_close_matches(word.lower(), list(valid), n=1, cutoff=0)[0]

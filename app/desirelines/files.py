@@ -1,0 +1,52 @@
+"""Where the piece's own files are, and how a user's text file is read."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from desirelines.errors import UserError
+
+TEXT_LIMIT = 1_000_000
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the three data folders inside the package; a checkout has them at its root.
+_ROOT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parents[1]
+SHADERS = _ROOT / "shaders"
+CONFIG = _ROOT / "config"
+ASSETS = _ROOT / "assets"
+
+
+def data_folder(chosen: Path | None) -> Path:
+    """The folder for everything that the program stores. It may not exist yet."""
+    folder = chosen or user_data_path("desirelines", appauthor=False)
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file; the data folder must be a folder.")
+    return folder
+
+
+def named_files(folder: Path, suffix: str) -> dict[str, Path]:
+    """A folder's files of one kind, by lower-case name without the suffix."""
+    return {path.stem.lower(): path for path in sorted(folder.glob(f"*{suffix}"))}
+
+
+def read_text(path: Path) -> str:
+    """A settings file, preset or map, without byte-order mark and with plain newlines."""
+    try:
+        if path.stat().st_size > TEXT_LIMIT:
+            raise UserError(f"{path} is larger than the limit of 1 MB.")
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(TEXT_LIMIT)  # a device or a pipe has no size, and maybe no end
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def check_destination(path: Path, suffixes: tuple[str, ...], overwrite: bool) -> None:
+    """Find fault with a file to be written before the work, not after it."""
+    if path.suffix.lower() not in suffixes:
+        raise UserError(f"{path} must end in {' or '.join(suffixes)}.")
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent} to put {path.name} in.")
+    if path.exists() and not overwrite:
+        raise UserError(f"{path} exists. Choose another name, or add --overwrite.")

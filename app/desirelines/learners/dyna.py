@@ -1,0 +1,200 @@
+"""Q-learning (Watkins, 1989) with Dyna's replay from a learnt model (Sutton, 1990).
+
+A cell is `row * columns + column`. The actions are `maps.MOVES`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners.luck import draw, kernel
+from desirelines.learners.maze import Maze, neighbour
+
+MOVED, REACHED_GOAL, BUMPED = range(3)
+_ACTION, _REPLAY, _START = range(3)
+
+LESSON_MARGIN = 0.12
+"""How far a taught action ends above the cell's others, as a share of the goal's worth."""
+
+STATE = np.dtype(
+    [(name, "i8") for name in ("seed", "cell", "steps", "goals", "first_goal", "bumps")]
+)
+"""`first_goal` is the step that first entered the goal, or 0."""
+STEP = np.dtype(
+    [("cell", "i4"), ("action", "i4"), ("entered", "i4"), ("outcome", "i4"), ("extra", "f8")]
+)
+"""One real move. `extra` is the part of its reward that visitors left."""
+
+
+class Rule(NamedTuple):
+    alpha: float
+    gamma: float
+    reward: float
+    hot: float
+    cold: float
+    replays: int
+    steps: int
+    goals: int
+
+
+class Mind(NamedTuple):
+    state: NDArray[np.void]
+    """One STATE."""
+    q: NDArray[np.float64]
+    """(cells, 4)"""
+    led_to: NDArray[np.int32]
+    """(cells, 4): the model's next cell, the last that this move led to, or -1."""
+    paid: NDArray[np.float64]
+    """(cells, 4): the model's reward, likewise."""
+    recent: NDArray[np.int32]
+    """A ring of the last moves, as `cell * 4 + action`."""
+    lesson: NDArray[np.float64]
+    """(cells,): for how many more visits a taught cell is trusted over experience."""
+    replayed: NDArray[np.float64]
+    """(cells, 4): how much replay has changed each Q. Only the picture reads it."""
+    footfall: NDArray[np.int64]
+    """(cells,): the step at which it last stood in each cell, or 0."""
+
+
+def newborn(maze: Maze, seed: int, hope: float, memory: int) -> Mind:
+    shape = (len(maze.solid), 4)
+    return Mind(
+        state=np.array([(seed, _start(maze, seed, 0), 0, 0, 0, 0)], STATE),
+        q=np.full(shape, hope),
+        led_to=np.full(shape, -1, np.int32),
+        paid=np.zeros(shape),
+        recent=np.zeros(memory, np.int32),
+        lesson=np.zeros(shape[0]),
+        replayed=np.zeros(shape),
+        footfall=np.zeros(shape[0], np.int64),
+    )
+
+
+@kernel
+def _start(maze: Maze, seed: int, trip: int) -> int:
+    return int(maze.starts[int(draw(seed, _START, trip) * len(maze.starts))])
+
+
+@kernel
+def age(steps: int, goals: int, last_step: int, last_goal: int) -> float:
+    """0 at birth and 1 at death, which comes with the last step or the last goal."""
+    return min(1.0, max(steps / last_step, goals / last_goal))
+
+
+@kernel
+def _best(q: NDArray[np.float64], cell: int) -> float:
+    return float(max(max(q[cell, 0], q[cell, 1]), max(q[cell, 2], q[cell, 3])))
+
+
+@kernel
+def choose(q: NDArray[np.float64], cell: int, temperature: float, luck: float) -> int:
+    """P(a) = exp(Q(a) / T) / Σ exp(Q(b) / T), drawn with `luck` in [0, 1)."""
+    best = _best(q, cell)
+    up = math.exp((q[cell, 0] - best) / temperature)
+    right = up + math.exp((q[cell, 1] - best) / temperature)
+    down = right + math.exp((q[cell, 2] - best) / temperature)
+    point = luck * (down + math.exp((q[cell, 3] - best) / temperature))
+    return int(point >= up) + int(point >= right) + int(point >= down)
+
+
+@kernel
+def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool) -> int:
+    """Take a step for each STEP of `log`, or until death if `mortal`. Returns how many."""
+    state = mind.state[0]
+    q, led_to, paid, recent, lesson = mind.q, mind.led_to, mind.paid, mind.recent, mind.lesson
+    seed = state["seed"]
+    for taken in range(len(log)):
+        cell, step = state["cell"], state["steps"]
+        lived = age(step, state["goals"], rule.steps, rule.goals)
+        if mortal and lived >= 1:
+            return taken
+        temperature = rule.hot + (rule.cold - rule.hot) * lived
+        action = choose(q, cell, temperature, draw(seed, _ACTION, step))
+
+        entered = neighbour(maze, cell, action)
+        outcome = BUMPED if entered == cell else REACHED_GOAL if entered == maze.goal else MOVED
+        extra = 0.0
+        if outcome != BUMPED:
+            extra = maze.treat[entered] - maze.shock[entered]
+            maze.treat[entered] = 0.0
+        led_to[cell, action] = entered
+        paid[cell, action] = rule.reward * (extra + (outcome == REACHED_GOAL))
+        recent[step % len(recent)] = cell * 4 + action
+
+        # A lesson wears off with use, and at once if following it hurts.
+        hurt = (outcome == BUMPED or extra < 0) and q[cell, action] == _best(q, cell)
+        lesson[cell] = 0.0 if hurt else max(0.0, lesson[cell] - 1)
+
+        # Turn 0 learns from the move just made, and the others from remembered ones:
+        # ΔQ(s, a) = α (r + γ max Q(s′, b) − Q(s, a)), with nothing to come after the goal.
+        s, a = cell, action
+        for turn in range(rule.replays + 1):
+            if turn:
+                luck = draw(seed, _REPLAY, step * 1024 + turn)
+                move = recent[int(luck * min(step + 1, len(recent)))]
+                s, a = move >> 2, move & 3
+            if lesson[s] == 0:
+                to_come = 0.0 if led_to[s, a] == maze.goal else _best(q, led_to[s, a])
+                change = rule.alpha * (paid[s, a] + rule.gamma * to_come - q[s, a])
+                q[s, a] += change
+                mind.replayed[s, a] += abs(change) * (turn > 0)
+
+        state["steps"] += 1
+        state["goals"] += outcome == REACHED_GOAL
+        state["bumps"] += outcome == BUMPED
+        if state["goals"] and not state["first_goal"]:
+            state["first_goal"] = state["steps"]
+        mind.footfall[entered] = state["steps"]
+        state["cell"] = _start(maze, seed, state["goals"]) if outcome == REACHED_GOAL else entered
+        record = log[taken]
+        record["cell"], record["action"], record["entered"] = cell, action, entered
+        record["outcome"], record["extra"] = outcome, extra
+    return len(log)
+
+
+def teach(mind: Mind, rule: Rule, cell: int, action: int, pull: float, visits: float) -> None:
+    """Move a cell's values `pull` (0..1) of the way to favouring `action`.
+
+    Replay would undo that within a second, so the cell is also closed to learning for `visits`.
+    """
+    q = mind.q[cell]
+    margin = LESSON_MARGIN * rule.reward
+    rivals = np.delete(q, action).max()
+    # No lesson promises more than the goal, or repeated sweeps would inflate each other for ever.
+    taught = max(q[action], min(rivals + margin / 2, rule.reward))
+    target = np.minimum(q, taught - margin)
+    target[action] = taught
+    q += pull * (target - q)
+    mind.lesson[cell] += pull * max(0.0, visits - mind.lesson[cell])
+
+
+@kernel
+def knows_way(q: NDArray[np.float64], led_to: NDArray[np.int32], cell: int, goal: int) -> bool:
+    """Whether, as far as its own model can tell, its best actions lead from `cell` to the goal."""
+    for _ in range(len(q)):
+        if cell == goal or cell < 0:
+            break
+        cell = led_to[cell, np.argmax(q[cell])]
+    return cell == goal
+
+
+@kernel
+def greedy_route(q: NDArray[np.float64], maze: Maze, start: int) -> NDArray[np.int32]:
+    """The cells that the best actions lead through, up to the goal or to the first repeat."""
+    route = np.empty(len(q), np.int32)
+    seen = np.zeros(len(q), np.bool_)
+    cell, length = start, 0
+    while not seen[cell]:
+        seen[cell] = True
+        route[length] = cell
+        length += 1
+        if cell != maze.goal:
+            cell = neighbour(maze, cell, int(np.argmax(q[cell])))
+    return route[:length]
+
+
+def vectors(q: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(cells, 2): the four directions, weighted by their Q and summed. y runs down."""
+    return q[:, 1:3] - q[:, 3::-3]

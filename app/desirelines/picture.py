@@ -1,0 +1,197 @@
+"""What the show hands to the renderer. All of it is plain data, and none of it changes later.
+
+Places are in cells from a picture's top left corner, so the first cell's centre is (0.5, 0.5).
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float32]
+
+STRIP_LENGTH = 5
+MARK_WIDTH = 10
+MARK_ALPHA = 9
+
+
+def span(columns: int, rows: int) -> float:
+    """How many cells here are as long as one cell of a 9 × 6 world on the same screen.
+
+    Speeds, and the reach of a hand, are in spans, so they feel the same on any map.
+    """
+    return max(columns / 9, rows / 6)
+
+
+class Ink(IntEnum):
+    """A mark's colour by its role. The palette decides what that looks like."""
+
+    SHADE = 0
+    PAPER = 1
+    COOL = 2
+    WARM = 3
+    TREAT = 4
+    SHOCK = 5
+    HAND = 6
+
+
+class Shape(IntEnum):
+    """The same numbers stand in `shaders/mark.vert`."""
+
+    DISC = 0
+    LINE = 1
+    ARC = 2
+    BOX = 3
+
+
+class Force(NamedTuple):
+    """A push on the flow that is strongest `ring` from (x, y) and fades over `reach`."""
+
+    x: float
+    y: float
+    reach: float
+    ring: float = 0.0
+    dx: float = 0.0
+    dy: float = 0.0
+    outward: float = 0.0
+    spin: float = 0.0
+    light: float = 0.0
+    """Added to the flow's brightness, as a multiple of it; -1 puts it out."""
+    grip: float = 0.0
+    """How far the push replaces the field instead of adding to it, 0..1."""
+
+    def scaled(self, share: float) -> "Force":
+        return Force(*self[:4], *(share * effect for effect in self[4:]))
+
+
+class Label(NamedTuple):
+    """A line of type. `y` is its baseline, and `align` is 0 for left, 0.5 centre and 1 right."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    alpha: float = 1.0
+    align: float = 0.5
+    italic: bool = False
+    ink: Ink = Ink.PAPER
+
+
+class Marks:
+    """Collects marks, to be drawn in order. Any number may be an array, for many at once."""
+
+    def __init__(self) -> None:
+        self._rows: list[Floats] = [np.empty((0, MARK_WIDTH), np.float32)]
+
+    def disc(
+        self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, ink: Ink, alpha: ArrayLike,
+        blur: ArrayLike = 0.0,
+    ) -> None:  # fmt: skip
+        """`blur` is how far its light reaches beyond `radius`."""
+        self._add(Shape.DISC, x, y, 0, 0, radius, 0, blur, ink, alpha)
+
+    def line(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, radius: ArrayLike,
+        ink: Ink, alpha: ArrayLike, end_radius: ArrayLike | None = None, blur: float = 0.0,
+    ) -> None:  # fmt: skip
+        """The ends are cut square, so the pieces of a path do not overlap."""
+        end_radius = radius if end_radius is None else end_radius
+        self._add(Shape.LINE, x0, y0, x1, y1, radius, end_radius, blur, ink, alpha)
+
+    def path(
+        self, points: NDArray[np.float64], radius: ArrayLike, ink: Ink, alpha: ArrayLike,
+        blur: float = 0.0,
+    ) -> None:  # fmt: skip
+        """Lines through (n, 2) points. `radius` may be per point, and `alpha` per line."""
+        (x0, y0), (x1, y1) = points[:-1].T, points[1:].T
+        radii = np.full(len(points), radius)
+        self.line(x0, y0, x1, y1, radii[:-1], ink, alpha, radii[1:], blur)
+
+    def ring(
+        self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, weight: ArrayLike, ink: Ink,
+        alpha: ArrayLike, share: float = 1.0, blur: float = 0.0,
+    ) -> None:  # fmt: skip
+        """`share` of a circle, clockwise from the top. `weight` is half the line's width."""
+        self._add(Shape.ARC, x, y, share, 0, radius, weight, blur, ink, alpha)
+
+    def box(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, ink: Ink,
+        alpha: ArrayLike, corner: ArrayLike = 0.0, weight: float = 0.0, blur: float = 0.0,
+    ) -> None:  # fmt: skip
+        """Filled, or with a `weight` an outline."""
+        self._add(Shape.BOX, x0, y0, x1, y1, corner, weight, blur, ink, alpha)
+
+    def _add(self, *columns: ArrayLike) -> None:
+        rows = np.empty((np.broadcast(*columns).size, MARK_WIDTH), np.float32)
+        for index, column in enumerate(columns):
+            rows[:, index] = column
+        self._rows.append(rows)
+
+    def array(self) -> Floats:
+        return np.concatenate(self._rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    flow: Floats
+    """(rows, columns, 2): a vector per cell, of length about 1 where it is strong."""
+    solid: Floats
+    """(rows, columns): a wall's height, 0..1."""
+    light: Floats
+    """(rows, columns): the flow's brightness, about 1."""
+    forces: tuple[Force, ...] = ()
+    marks: Floats = field(default_factory=lambda: Marks().array())
+    labels: tuple[Label, ...] = ()
+    inertia: float = 1.0
+    """A multiple of `particles.inertia`."""
+    swirl: float = 1.0
+    """A multiple of `particles.swirl`."""
+    heat: float = 1.0
+    """Multiplies speed on its way to colour: below 1 is cooler, above 1 warmer."""
+    breeze: float = 0.0
+    """The swirl's clock in seconds. It stands still in a portrait."""
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        rows, columns = self.solid.shape
+        return columns, rows
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """A finished life. It can be drawn without its learner."""
+
+    scene: str
+    number: int
+    character: str
+    deeds: str
+    figures: dict[str, float]
+    picture: Picture
+
+
+class Panel(NamedTuple):
+    """A picture and where it hangs."""
+
+    swarm: int
+    """Whose particles carry it: 0 for the world's, or 1..STRIP_LENGTH + 1 for a portrait's."""
+    life: int
+    """When this changes, the swarm's particles are all born anew."""
+    picture: Picture
+    place: float
+    """In the strip: 0 is the newest, and fractions are on the way between two places."""
+    hung: float
+    """0 in the world's frame, 1 at `place`."""
+    opacity: float = 1.0
+    caption: tuple[str, str, str] = ("", "", "")
+    """Number, character and deeds."""
+
+
+class Frame(NamedTuple):
+    time: float
+    """Seconds that the particles have flowed. It stands still in a pause."""
+    panels: tuple[Panel, ...]
+    """The world comes first."""
+    notice: tuple[tuple[str, str], ...] = ()
+    """Rows of two columns on a card over everything else."""

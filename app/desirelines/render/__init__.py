@@ -1,0 +1,1 @@
+"""Frames to pixels, with moderngl. Nothing here knows a learner."""

@@ -1,0 +1,50 @@
+"""A palette as the shaders want it."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.picture import Floats, Ink
+from desirelines.settings.palettes import PALETTES
+
+RAMP_STEPS = 256
+
+# Björn Ottosson's OKLab (2020). Its last step is linear, so mixing can stop short of it.
+_TO_CONES = np.array(
+    [
+        [0.4122214708, 0.5363325363, 0.0514459929],
+        [0.2119034982, 0.6806995451, 0.1073969566],
+        [0.0883024619, 0.2817188376, 0.6299787005],
+    ]
+)
+
+
+def _rgb(*colours: str) -> NDArray[np.float64]:
+    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+
+
+@cache
+def ramp(palette: str) -> Floats:
+    """(RAMP_STEPS, 4): light, from cold to hot."""
+    stops = np.cbrt(_rgb(*PALETTES[palette].ramp) ** 2.2 @ _TO_CONES.T)
+    at = np.linspace(0, len(stops) - 1, RAMP_STEPS)
+    mixed = np.stack([np.interp(at, range(len(stops)), cone) for cone in stops.T], axis=1)
+    linear = np.clip(mixed**3 @ np.linalg.inv(_TO_CONES).T, 0, 1)
+    return np.pad(linear, ((0, 0), (0, 1))).astype(np.float32)
+
+
+@cache
+def inks(palette: str) -> list[tuple[float, ...]]:
+    """Screen colours, in the order of `Ink`."""
+    chosen = PALETTES[palette]
+    by_ink = {
+        Ink.SHADE: "#000000",
+        Ink.PAPER: chosen.paper,
+        Ink.COOL: chosen.ramp[2],
+        Ink.WARM: chosen.ramp[4],
+        Ink.TREAT: chosen.treat,
+        Ink.SHOCK: chosen.shock,
+        Ink.HAND: chosen.hand,
+    }
+    return [tuple(colour) for colour in _rgb(*(by_ink[ink] for ink in Ink)).tolist()]

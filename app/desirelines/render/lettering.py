@@ -1,0 +1,65 @@
+"""Type. Each line is set once by Pillow, at its size on the screen, and kept as a texture."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import moderngl
+from PIL import Image, ImageDraw, ImageFont
+
+from desirelines.files import ASSETS
+from desirelines.picture import Label
+from desirelines.render import colours
+from desirelines.render.device import Device, Texture, assign
+
+_KEPT_LINES = 400
+_SMALLEST = 5
+"""Pixels. Smaller type would be a smudge, and is left out."""
+
+
+class _Line(NamedTuple):
+    texture: Texture
+    left: int
+    top: int
+    advance: float
+
+
+@lru_cache(maxsize=16)
+def _font(size: int, italic: bool) -> ImageFont.FreeTypeFont:
+    face = "Italic" if italic else "Regular"
+    return ImageFont.truetype(ASSETS / "fonts" / f"EBGaramond12-{face}.otf", size)
+
+
+class Lettering:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._program = device.program("type")
+        self._quad = device.gl.vertex_array(self._program, [])
+        self._line = lru_cache(_KEPT_LINES)(self._set)
+
+    def _set(self, text: str, size: int, italic: bool) -> _Line:
+        # Set large and shrunk, since hinting spoils a Garamond's spacing at small sizes.
+        over = 3 if size < 40 else 1
+        font = _font(size * over, italic)
+        left, top, right, bottom = (int(edge // over) for edge in font.getbbox(text, anchor="ls"))
+        left, top = left - 1, top - 1
+        image = Image.new("L", ((right + 2 - left) * over, (bottom + 2 - top) * over))
+        ImageDraw.Draw(image).text((-left * over, -top * over), text, 255, font, anchor="ls")
+        image = image.reduce(over)
+        texture = self._device.texture(image.size, 1, "f1", image.tobytes())
+        return _Line(texture, left, top, font.getlength(text) / over)
+
+    def draw(self, label: Label, screen: tuple[int, int], palette: str) -> None:
+        """Into the framebuffer in use. The label's place and size are in pixels."""
+        if not label.text or label.size < _SMALLEST or label.alpha <= 0:
+            return
+        line = self._line(label.text, round(label.size), label.italic)
+        x = round(label.x - label.align * line.advance) + line.left
+        y = screen[1] - round(label.y) - line.top
+        assign(
+            self._program,
+            letters=line.texture,
+            screen=screen,
+            place=(x, y, line.texture.width, -line.texture.height),
+            ink=(*colours.inks(palette)[label.ink], label.alpha),
+        )
+        self._quad.render(moderngl.TRIANGLE_STRIP, 4)

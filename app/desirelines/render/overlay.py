@@ -1,0 +1,54 @@
+"""What is drawn over the finished flow, with sharp edges: walls and marks."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from desirelines.picture import Floats, Ink, Picture
+from desirelines.render import colours
+from desirelines.render.device import Device, Texture, assign
+from desirelines.render.layout import Rect
+
+
+class Overlay:
+    """Draws into the framebuffer in use."""
+
+    def __init__(self, device: Device) -> None:
+        gl = device.gl
+        self._wall, self._mark = device.program("wall"), device.program("mark")
+        self._instances = gl.buffer(reserve=64, dynamic=True)
+        self._walls = gl.vertex_array(self._wall, [(self._instances, "2f/i", "solid")])
+        self._marks = gl.vertex_array(
+            self._mark, [(self._instances, "1f 4f 3f 2f/i", "shape", "points", "sizes", "paint")]
+        )
+        self._screen = (1, 1)
+
+    def begin(self, screen: tuple[int, int], palette: str) -> None:
+        self._screen = screen
+        inks = colours.inks(palette)
+        stone = tuple(((np.array(inks[Ink.COOL]) + inks[Ink.PAPER]) / 2) ** 2)
+        assign(self._wall, screen=screen, rim=min(screen) / 1080, stone=stone)
+        assign(self._mark, screen=screen, inks=inks)
+
+    def walls(
+        self, picture: Picture, rect: Rect, opacity: float, cells: Texture, halo: Texture
+    ) -> None:
+        solid = np.argwhere(picture.solid.T > 0).astype("f4", order="C")
+        grid = self._grid(rect, rect.width / picture.grid[0])
+        assign(self._wall, cells=cells, halo=halo, grid=grid, opacity=opacity)
+        self._draw(self._walls, solid, moderngl.TRIANGLES, 24)
+
+    def marks(self, marks: Floats, rect: Rect, cell: float, opacity: float) -> None:
+        """`cell` is a cell's size in pixels."""
+        assign(self._mark, grid=self._grid(rect, cell), opacity=opacity)
+        self._draw(self._marks, marks, moderngl.TRIANGLE_STRIP, 4)
+
+    def _grid(self, rect: Rect, cell: float) -> tuple[float, ...]:
+        return rect.x, self._screen[1] - rect.y, cell, -cell
+
+    def _draw(self, array: Any, instances: Floats, mode: int, vertices: int) -> None:
+        if len(instances):
+            self._instances.orphan(instances.nbytes)
+            self._instances.write(instances)
+            array.render(mode, vertices, instances=len(instances))

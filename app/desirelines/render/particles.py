@@ -1,0 +1,136 @@
+"""The pool of particles, shared out among the panels."""
+
+import math
+from typing import Any, NamedTuple
+
+import psutil
+
+from desirelines.errors import UserError
+from desirelines.picture import STRIP_LENGTH, Panel, span
+from desirelines.render.device import Device, PixelPass, Target
+from desirelines.render.field import Field
+from desirelines.render.layout import Layout, Rect
+from desirelines.render.strokes import BATCH, ComputedStrokes, DrawnStrokes
+from desirelines.settings.sections import Settings
+
+LONGEST_LIFE = 5.0
+"""Seconds. It and the clock's rate belong with `advance()` in `lib/particle.glsl`."""
+_CLOCK_RATE = 7680
+_LONGEST_FRAME = 0.5
+_LIGHT_SHARES = (0.6, 0.4)
+"""Of sparks and of dust."""
+_FASTEST = 1.3
+"""The speed that takes the palette's last colour, where 1 is a strong field's."""
+
+
+class Step(NamedTuple):
+    """The time since the last frame."""
+
+    clock: int
+    lapse: int
+    seconds: float
+    fade: float
+    """The share of a trail that it replaces."""
+
+    @classmethod
+    def between(cls, before: float, now: float, trail: float) -> "Step":
+        clock = round(now * _CLOCK_RATE)
+        lapse = min(max(0, clock - round(before * _CLOCK_RATE)), int(_LONGEST_FRAME * _CLOCK_RATE))
+        seconds = lapse / _CLOCK_RATE
+        return cls(clock % 2**32, lapse, seconds, 1 - math.exp(-seconds / trail))
+
+
+class Swarm:
+    """One panel's particles, as batches of sparks and of dust."""
+
+    def __init__(self, counts: tuple[int, int], batches: list[list[tuple[int, Any]]]) -> None:
+        self.counts = counts
+        self.batches = batches
+        self.life: int | None = None
+        self.field: Field | None = None
+
+
+class Particles:
+    def __init__(self, device: Device, settings: Settings, fine: bool) -> None:
+        self._device = device
+        way = ComputedStrokes if device.compute else DrawnStrokes
+        # GL cannot be asked for its memory. A card that has less says so when a buffer is made.
+        most = psutil.virtual_memory().total // 2 // way.bytes_each
+        if settings.particles.count > most:
+            raise UserError(
+                f"particles.count is {settings.particles.count:,}, and this machine's limit is "
+                f"{most:,}, which takes half its memory."
+            )
+        self._kinds = way(device, sparks=True, smooth=True), way(device, sparks=False, smooth=fine)
+        self._flow = PixelPass(device, "flow")
+        self._swarms: dict[int, Swarm] = {}
+
+    def share_out(self, layout: Layout, settings: Settings) -> None:
+        """Give each swarm its part of the pool. One whose part stays the same lives on."""
+        count = settings.particles.count
+        sparks = min(settings.particles.sparks, count // 2)
+        portrait = 0.0
+        if layout.places:
+            # Portraits are small, and need to be somewhat denser than the world to read.
+            area = 1.3 * layout.places[0].area
+            portrait = round(area / (layout.world.area + STRIP_LENGTH * area), 2)
+        parts = [1 - STRIP_LENGTH * portrait] + [portrait] * (STRIP_LENGTH + 1) * bool(portrait)
+        swarms = {}
+        for index, part in enumerate(parts):
+            counts = (max(1, round(sparks * part)), max(1, round((count - sparks) * part)))
+            old = self._swarms.pop(index, None)
+            swarms[index] = old if old and old.counts == counts else self._swarm(counts)
+        self._swarms = swarms
+
+    def _swarm(self, counts: tuple[int, int]) -> Swarm:
+        sizes = [[min(BATCH, n - first) for first in range(0, n, BATCH)] for n in counts]
+        batches = [
+            [(size, kind.batch(size)) for size in of_kind]
+            for kind, of_kind in zip(self._kinds, sizes, strict=True)
+        ]
+        return Swarm(counts, batches)
+
+    def bake(self, panel: Panel, settings: Settings) -> Field:
+        swarm = self._swarms[panel.swarm]
+        if not swarm.field or swarm.field.grid != panel.picture.grid:
+            swarm.field = Field(self._device, panel.picture.grid)
+        swarm.field.bake(self._flow, panel.picture, settings.particles.swirl)
+        return swarm.field
+
+    def move(
+        self, panel: Panel, field: Field, rect: Rect, step: Step, settings: Settings,
+        sums: tuple[Target, Target],
+    ) -> None:  # fmt: skip
+        """Move a panel's swarm on, and add its strokes to the sparks' and the dust's `sums`."""
+        swarm, picture, motion = self._swarms[panel.swarm], panel.picture, settings.particles
+        columns, rows = picture.grid
+        cells = motion.speed * span(columns, rows) * step.seconds
+        salt = hash((settings.life.seed, panel.life, panel.swarm > 0))
+        uniforms = {
+            "flow": field.flow,
+            "clock": step.clock,
+            "lapse": step.lapse,
+            "renew": swarm.life != panel.life,
+            "travel": (cells / columns, cells / rows),
+            "follow": 1 - math.exp(-step.seconds / (motion.inertia * picture.inertia)),
+            "warmth": picture.heat / _FASTEST,
+            "taper": step.fade,
+        }
+        swarm.life = panel.life
+        width, height = sums[0].size
+        for kind, batches, count, light, target in zip(
+            self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, sums, strict=True
+        ):
+            across, down = target.size[0] / width, target.size[1] / height
+            uniforms |= {
+                "panel": (
+                    rect.x * across, (height - rect.y) * down,
+                    rect.width * across, -rect.height * down,
+                ),
+                "share": panel.opacity * light * rect.area * across * down / count,
+                "width": max(1.0, motion.width * min(target.size) / 1080),
+            }  # fmt: skip
+            for size, batch in batches:
+                uniforms |= {"salt": salt % 2**32, "per_index": 1 / size}
+                kind.lay(batch, size, target, uniforms)
+                salt += size

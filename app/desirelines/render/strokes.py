@@ -1,0 +1,100 @@
+"""The two ways to move a batch of particles and add their strokes to a layer's sums."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import moderngl
+
+from desirelines.errors import UserError
+from desirelines.render.device import Device, Target, assign
+
+BATCH = 1 << 21
+"""Particles. It keeps a buffer under 128 MiB and a dispatch under 65,535 groups."""
+
+_GROUP = 64
+_EACH = 16
+
+
+class Strokes(ABC):
+    """For one kind of particle: `sparks` or dust, drawn `smooth` or as one grain a frame."""
+
+    bytes_each: int
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+
+    @abstractmethod
+    def batch(self, count: int) -> Any:
+        """Room for at most BATCH particles, who must be renewed on their first frame."""
+
+    @abstractmethod
+    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
+        """Run `advance()` of `lib/particle.glsl` on a batch, and add the strokes to `sums`."""
+
+    def _buffer(self, size: int) -> Any:
+        buffer = self._device.gl.buffer(reserve=size)
+        if self._device.gl.error == "GL_OUT_OF_MEMORY":
+            raise UserError(f"particles.count is more than {self._device.name} has memory for.")
+        return buffer
+
+
+class ComputedStrokes(Strokes):
+    """OpenGL 4.3: one compute shader, with atomic adds."""
+
+    bytes_each = 16
+
+    def __init__(self, device: Device, sparks: bool, smooth: bool) -> None:
+        super().__init__(device)
+        self._shader = device.gl.compute_shader(
+            device.source("particles.comp", SPARKS=sparks, SMOOTH=smooth, GROUP=_GROUP, EACH=_EACH)
+        )
+
+    def batch(self, count: int) -> Any:
+        return self._buffer(count * self.bytes_each)
+
+    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
+        assign(self._shader, count=count, **uniforms)
+        batch.bind_to_storage_buffer(0)
+        sums.textures[0].bind_to_image(2)
+        self._shader.run(-(-count // (_GROUP * _EACH)))
+
+
+class DrawnStrokes(Strokes):
+    """OpenGL 3.3: transform feedback between two buffers, then blended quads or points."""
+
+    bytes_each = 80
+
+    def __init__(self, device: Device, sparks: bool, smooth: bool) -> None:
+        super().__init__(device)
+        self._smooth = smooth
+        self._move = device.gl.program(
+            vertex_shader=device.source("particles.vert", SPARKS=sparks, SMOOTH=smooth),
+            varyings=["next", "ends", "load"],
+        )
+        self._draw = device.program("stroke", SMOOTH=smooth)
+
+    def batch(self, count: int) -> Any:
+        gl = self._device.gl
+        drawn = "16x 4f 2f" + ("/i" if self._smooth else "")
+        return [
+            (
+                buffer,
+                gl.vertex_array(self._move, [(buffer, "4f 24x", "state")]),
+                gl.vertex_array(self._draw, [(buffer, drawn, "ends", "load")]),
+            )
+            for buffer in (self._buffer(count * self.bytes_each // 2) for _ in range(2))
+        ]
+
+    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
+        (_, mover, _), (moved, _, drawer) = batch
+        batch.reverse()
+        sums.framebuffer.use()
+        assign(self._move, **uniforms)
+        mover.transform(moved, moderngl.POINTS, count)
+        if uniforms["share"]:
+            self._device.blend("add")
+            assign(self._draw, screen=sums.size, **uniforms)
+            if self._smooth:
+                drawer.render(moderngl.TRIANGLE_STRIP, 4, instances=count)
+            else:
+                drawer.render(moderngl.POINTS, count)

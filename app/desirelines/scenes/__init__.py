@@ -1,0 +1,1 @@
+"""One scene per learner: gestures in; picture, events and portrait out."""

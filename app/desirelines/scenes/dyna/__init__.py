@@ -1,0 +1,1 @@
+"""A Dyna-style Q-learner in a maze."""

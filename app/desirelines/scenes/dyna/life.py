@@ -1,0 +1,63 @@
+"""One learner in its maze, and the record of what it did there."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners import dyna
+from desirelines.learners.maze import build, laid_out
+from desirelines.maps import Cell
+from desirelines.scenes.dyna.settings import Dyna
+
+_BATCH = 4096
+
+
+class Life:
+    """The scene has two, the learner and its twin. A study has many."""
+
+    def __init__(self, seed: int, number: int, settings: Dyna) -> None:
+        self.plan = laid_out(settings.map, settings.walls, seed, number)
+        self.maze = build(self.plan)
+        self.mind = dyna.newborn(self.maze, seed, settings.hope, settings.memory)
+        self.cell = int(self.mind.state["cell"][0])
+        self.steps = self.goals = 0
+        self.retune(settings)
+
+    def retune(self, settings: Dyna) -> None:
+        self.rule = dyna.Rule(*(getattr(settings, name) for name in dyna.Rule._fields))
+        self.age = dyna.age(self.steps, self.goals, self.rule.steps, self.rule.goals)
+
+    def step(self, count: int, mortal: bool = True) -> NDArray[np.void]:
+        """Take `count` steps, or fewer if `mortal` and death comes first. Returns their STEPs."""
+        log = np.empty(count, dyna.STEP)
+        taken = dyna.live(self.mind, self.maze, self.rule, log, mortal)
+        _, self.cell, self.steps, self.goals, *_ = self.mind.state.item()
+        self.age = dyna.age(self.steps, self.goals, self.rule.steps, self.rule.goals)
+        return log[:taken]
+
+    def live_out(self) -> None:
+        while self.age < 1:
+            self.step(_BATCH)
+
+    def catch_up(self, steps: int) -> None:
+        """Live on to step `steps`, past its own death if need be, as a twin must."""
+        while self.steps < steps:
+            self.step(min(_BATCH, steps - self.steps), mortal=False)
+
+    @property
+    def first_goal_step(self) -> int | None:
+        return int(self.mind.state["first_goal"][0]) or None
+
+    @cached_property
+    def shortest(self) -> int:
+        """The fewest moves from the first start to the goal, without visitors' walls."""
+        return self.plan.distances(self.plan.goal)[self.plan.starts[0]]
+
+    def knows_way(self) -> bool:
+        return dyna.knows_way(self.mind.q, self.mind.led_to, self.cell, self.maze.goal)
+
+    def route(self) -> list[Cell] | None:
+        """Its greedy path from the first start to the goal, if it has one."""
+        cells = dyna.greedy_route(self.mind.q, self.maze, int(self.maze.starts[0]))
+        return [self.maze.place(cell) for cell in cells] if cells[-1] == self.maze.goal else None

@@ -1,0 +1,109 @@
+"""The living picture of a Dyna life, with all its easing."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners import dyna
+from desirelines.maps import MOVES
+from desirelines.picture import Floats, Ink, Marks, Picture, span
+from desirelines.scenes.body import Body
+from desirelines.scenes.contract import TICK, ease
+from desirelines.scenes.dyna.life import Life
+from desirelines.scenes.field import as_flow, typical_length
+from desirelines.scenes.landmarks import draw_landmarks
+from desirelines.scenes.traces import Traces
+from desirelines.settings.sections import Hands
+
+_SLOW_TICKS = 4
+"""What changes slowly is eased every fourth tick."""
+_CALM = 0.06
+_GLIMMER_MOST = 160
+
+
+def typical_vector(life: Life) -> float:
+    return typical_length(dyna.vectors(life.mind.q)[~life.maze.solid], _CALM * life.rule.reward)
+
+
+def flow(life: Life, typical: float) -> Floats:
+    return as_flow(dyna.vectors(life.mind.q), typical).reshape(life.maze.rows, -1, 2)
+
+
+def wear(life: Life) -> NDArray[np.float64]:
+    """(cells,): 1 where it has just walked, fading over a few trips' worth of steps."""
+    footfall = life.mind.footfall.copy()
+    footfall[life.maze.starts] = footfall[life.maze.goal]
+    memory = 5 * (life.maze.columns + life.maze.rows)
+    return np.where(footfall > 0, np.exp((footfall - life.steps) / memory), 0.0)
+
+
+class Painter:
+    def __init__(self, life: Life, traces: Traces) -> None:
+        self._life = life
+        self._traces = traces
+        maze = life.maze
+        self.body = Body(*maze.centre(life.cell), span(maze.columns, maze.rows))
+        self._ticks = 0
+        self._typical = typical_vector(life)
+        self._known = 0.0
+        self._age = 0.0
+        self._wear = np.zeros(len(maze.solid))
+        self._glimmer = np.zeros_like(life.mind.q)
+
+    @property
+    def seconds(self) -> float:
+        return self._ticks * TICK
+
+    def step(self, cell: int, action: int, outcome: int) -> None:
+        maze = self._life.maze
+        (x, y), (dx, dy) = maze.centre(cell), MOVES[action]
+        self.body.step((x, y), (x + dx, y + dy), outcome == dyna.BUMPED)
+        if outcome == dyna.REACHED_GOAL:
+            self.body.arrive(maze.centre(self._life.cell))
+
+    def tick(self, stride: float) -> None:
+        self.body.tick(stride)
+        self._ticks += 1
+        if self._ticks % _SLOW_TICKS:
+            return
+        life, replayed = self._life, self._life.mind.replayed
+        self._typical += (typical_vector(life) - self._typical) * ease(1.5 / _SLOW_TICKS)
+        self._known += ((life.goals > 0) - self._known) * ease(0.8 / _SLOW_TICKS)
+        self._age += (life.age - self._age) * ease(1.2 / _SLOW_TICKS)
+        self._wear += (wear(life) - self._wear) * ease(0.5 / _SLOW_TICKS)
+        # Two lags in a row, so that a glimmer swells before it fades and nothing flickers.
+        self._glimmer += (replayed - self._glimmer) * ease(0.12 / _SLOW_TICKS)
+        replayed *= 1 - ease(0.35 / _SLOW_TICKS)
+
+    def picture(self, rules: Hands) -> Picture:
+        life, maze = self._life, self._life.maze
+        marks = Marks()
+        self._draw_glimmer(marks)
+        forces = draw_landmarks(marks, maze, self._known)
+        size = span(maze.columns, maze.rows) ** 0.6
+        x, y = maze.centre(maze.starts[0])
+        marks.ring(x, y, 0.2 * size, 0.008 * size, Ink.WARM, 0.9, share=self._age)
+        forces += self._traces.draw(marks, rules)
+        forces += self.body.draw(marks)
+        light = 0.72 + 0.5 * self._wear
+        return Picture(
+            flow=flow(life, self._typical),
+            solid=self._traces.heights(),
+            light=light.reshape(maze.rows, -1).astype(np.float32),
+            forces=tuple(forces),
+            marks=marks.array(),
+            breeze=self.seconds,
+        )
+
+    def _draw_glimmer(self, marks: Marks) -> None:
+        """A glint for each replayed move, brighter the more the replay taught."""
+        maze = self._life.maze
+        bright = np.minimum(1, (self._glimmer.ravel() / (0.05 * self._life.rule.reward)) ** 0.4)
+        moves = np.flatnonzero(bright > 0.08)
+        moves = moves[np.argsort(-bright[moves])[:_GLIMMER_MOST]]
+        cells, heading, bright = moves >> 2, np.array(MOVES)[moves & 3], bright[moves]
+        # Each move has a spot of its own off the lattice, or the glints would draw a grid.
+        aside = (moves * 0.618034 % 1 - 0.5) * 0.55
+        ahead = 0.15 + 0.25 * (moves * 0.754878 % 1)
+        x = cells % maze.columns + 0.5 + heading[:, 0] * ahead + heading[:, 1] * aside
+        y = cells // maze.columns + 0.5 + heading[:, 1] * ahead + heading[:, 0] * aside
+        marks.disc(x, y, 0.011 * bright, Ink.PAPER, 0.9 * bright, blur=0.02 + 0.05 * bright)

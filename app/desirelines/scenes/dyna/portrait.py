@@ -1,0 +1,105 @@
+"""A finished Dyna life's portrait. Its words and its manner follow from what the life did."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from desirelines.maps import Cell
+from desirelines.picture import Ink, Marks, Picture, Portrait
+from desirelines.scenes.dyna.life import Life
+from desirelines.scenes.dyna.painter import flow, typical_vector, wear
+from desirelines.scenes.landmarks import draw_landmarks
+from desirelines.scenes.routes import counted, draw_thread, nearness
+
+
+class Traits(NamedTuple):
+    """Ratios, so that they mean much the same on any map."""
+
+    search: float
+    """Steps to the first goal, per open cell."""
+    clumsiness: float
+    """The share of steps that were bumps."""
+    detour: float = 0.0
+    """The route's length over the shortest; 0 without a route."""
+    turning: float = 0.0
+    """The share of the route's moves that change direction."""
+    latitude: float = 0.5
+    """The route's mean row, from 0 at the top to 1 at the bottom."""
+    edging: float = 0.0
+    """The share of the route that lies along the border."""
+
+
+def measure(life: Life, route: list[Cell] | None) -> Traits:
+    plan = life.plan
+    search = (life.first_goal_step or life.steps) / (plan.columns * plan.rows - len(plan.walls))
+    clumsiness = int(life.mind.state["bumps"][0]) / max(1, life.steps)
+    if route is None:
+        return Traits(search, clumsiness)
+    cells = np.array(route)
+    moves = np.diff(cells, axis=0)
+    return Traits(
+        search,
+        clumsiness,
+        detour=len(moves) / life.shortest,
+        turning=float(np.diff(moves, axis=0).any(axis=1).sum() / len(moves)),
+        latitude=float((cells[:, 1].mean() + 0.5) / plan.rows),
+        edging=float(((cells == 0) | (cells == (plan.columns - 1, plan.rows - 1))).any(1).mean()),
+    )
+
+
+def character(traits: Traits, goals: int, met: Counter[str]) -> str:
+    """How it grew up, then how it walks. What visitors did comes before what it was born with."""
+    if not goals:
+        return "walled-in dreamer" if met["wall"] else "lost dreamer"
+    upbringing, weight = max(
+        ("well-taught", met["teach"] / 30),
+        ("spoilt", met["eaten"] / 2),
+        ("wary", met["shocked"] / 2),
+        ("thwarted", met["wall"] / 3),
+        key=lambda candidate: candidate[1],
+    )
+    bloom = ("precocious", "eager", "steady", "patient", "late-blooming")
+    manner = upbringing if weight >= 1 else bloom[np.digitize(traits.search, (4.5, 7, 9.5, 12.5))]
+    gaits = (
+        ("wanderer", not traits.detour),
+        ("rambler", traits.detour > 1.2),
+        ("northerner", traits.latitude < 0.4),
+        ("edge-walker", traits.edging > 0.68),
+        ("zigzagger", traits.turning > 0.48),
+        ("southerner", traits.latitude > 0.66),
+        ("strider", traits.turning < 0.32),
+        ("pathfinder", True),
+    )
+    return f"{manner} {next(gait for gait, fits in gaits if fits)}"
+
+
+def portray(number: int, life: Life, twin: Life, met: Counter[str], breeze: float) -> Portrait:
+    """`met` counts what visitors did, by the kind of its event."""
+    maze = life.maze
+    route = life.route()
+    traits = measure(life, route)
+    touched = not np.array_equal(life.mind.q, twin.mind.q)
+
+    marks = Marks()
+    forces = draw_landmarks(marks, maze, known=float(life.goals > 0), weight=3)
+    if touched and (twin_route := twin.route()):
+        draw_thread(marks, twin_route, maze, Ink.PAPER)
+    worn = nearness(route, maze) if route else wear(life)
+    picture = Picture(
+        flow=flow(life, typical_vector(life)),
+        solid=maze.solid.reshape(maze.rows, -1).astype(np.float32),
+        light=(0.4 + 1.2 * worn).reshape(maze.rows, -1).astype(np.float32),
+        forces=tuple(forces),
+        marks=marks.array(),
+        # Those who found the goal early burn warm, and those who turn often flow nimbly.
+        heat=float(np.interp(traits.search, (3, 8, 14), (1.5, 0.9, 0.35))),
+        inertia=float(np.interp(traits.turning, (0.25, 0.55), (0.9, 0.3))),
+        swirl=float(np.interp(traits.clumsiness, (0.08, 0.18), (0.5, 3.0))),
+        breeze=breeze,
+    )
+    deeds = counted(life.goals, "goal")
+    deeds += f", left alone {twin.goals:,}" if touched else f" in {counted(life.steps, 'step')}"
+    figures = {"steps": life.steps, "goals": life.goals, "twin_goals": twin.goals}
+    name = character(traits, life.goals, met)
+    return Portrait("dyna", number, name, deeds, figures | traits._asdict(), picture)

@@ -1,0 +1,137 @@
+"""The Dyna scene: a life, its twin, and what visitors do to the first."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from desirelines.learners import dyna
+from desirelines.maps import MOVES, Cell
+from desirelines.picture import Floats, Picture, Portrait, span
+from desirelines.scenes.contract import Act, Event, Gesture, Scene
+from desirelines.scenes.dyna.life import Life
+from desirelines.scenes.dyna.painter import Painter
+from desirelines.scenes.dyna.portrait import portray
+from desirelines.scenes.dyna.settings import Dyna
+from desirelines.scenes.pace import Pace, shyness
+from desirelines.scenes.traces import Traces
+from desirelines.settings.sections import Settings
+
+_TEACHING_PER_CELL = 5.0
+_LESSON_VISITS = 8.0
+_SCENT_MOVES = 3
+_SCENT_VISITS = 2.0
+_SAVOUR_STEPS = 2.5
+"""It stays at the goal for as long as this many steps of a stroll."""
+_OVERDUE = 3
+"""A trip this many times the shortest counts as lost, whatever the learner believes."""
+
+
+class DynaScene(Scene):
+    def __init__(self, seed: int, number: int, settings: Settings) -> None:
+        super().__init__(seed, number, settings)
+        self._own = settings.of(Dyna)
+        self.life = Life(seed, number, self._own)
+        self.twin = Life(seed, number, self._own)
+        self._traces = Traces(self.life.maze)
+        self._painter = Painter(self.life, self._traces)
+        self._pace = Pace(min(self._own.stroll, self._own.scurry))
+        self._lost = True
+        self._trip = 0
+        self._met: Counter[str] = Counter()
+
+    def retune(self, settings: Settings) -> None:
+        super().retune(settings)
+        self._own = settings.of(Dyna)
+        self.life.retune(self._own)
+        self.twin.retune(self._own)
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        return self.life.maze.columns, self.life.maze.rows
+
+    @property
+    def age(self) -> float:
+        return self.life.age
+
+    def tick(
+        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]]
+    ) -> list[Event]:
+        events = self._traces.tick(gestures, self.life.cell, self.settings.hands)
+        for event in events:
+            self._met[event.kind] += 1
+            if event.kind == Act.TREAT:
+                self._scent((int(event.x), int(event.y)))
+        for gesture in gestures:
+            if gesture.act is Act.SWEEP:
+                events += self._teach(gesture)
+
+        body = self._painter.body
+        wanted = self._own.scurry if self._lost else self._own.stroll
+        wanted *= shyness(body.x, body.y, hands, span(*self.grid))
+        if due := self._pace.tick(wanted, self.settings.life.tempo):
+            events += self._walk(due)
+        self._painter.tick(self._pace.stride)
+        return events
+
+    def _walk(self, steps: int) -> list[Event]:
+        life, events = self.life, []
+        for cell, action, entered, outcome, extra in life.step(steps).tolist():
+            x, y = life.maze.centre(entered)
+            self._trip += 1
+            events.append(Event(("step", "goal", "bump")[outcome], x, y, life.mind.q[cell, action]))
+            if extra:
+                events.append(Event("eaten" if extra > 0 else "shocked", x, y, abs(extra)))
+                self._met[events[-1].kind] += 1
+            if outcome == dyna.REACHED_GOAL:
+                self._trip = 0
+                self._pace.wait(_SAVOUR_STEPS / self._own.stroll)
+            self._painter.step(cell, action, outcome)
+        self.twin.catch_up(life.steps)
+        self._lost = self._trip > _OVERDUE * life.shortest or not life.knows_way()
+        return events
+
+    def _teach(self, sweep: Gesture) -> list[Event]:
+        """Teach the open direction that is nearest the sweep's, unless that is far off."""
+        life = self.life
+        length = math.hypot(sweep.dx, sweep.dy)
+        pull = 1 - math.exp(-_TEACHING_PER_CELL * self.settings.hands.teaching * length)
+        along = [(dx * sweep.dx + dy * sweep.dy) / length for dx, dy in MOVES]
+        choices = [action for action in life.maze.exits(sweep.cell) if along[action] > 0.35]
+        if not choices or not pull:
+            return []
+        action = max(choices, key=along.__getitem__)
+        dyna.teach(life.mind, life.rule, life.maze.number(sweep.cell), action, pull, _LESSON_VISITS)
+        self._met["teach"] += 1
+        return [Event("teach", sweep.x, sweep.y, length)]
+
+    def _scent(self, treat: Cell) -> None:
+        """An adult never leaves its route, so it would never meet a treat that it cannot smell."""
+        life = self.life
+        pull = min(1.0, 2 * self.settings.hands.treat)
+        distances = life.plan.distances(treat, _SCENT_MOVES)
+        for cell, distance in distances.items():
+            for action, there in life.maze.exits(cell).items():
+                if distances.get(there, distance) < distance:
+                    number = life.maze.number(cell)
+                    dyna.teach(life.mind, life.rule, number, action, pull, _SCENT_VISITS)
+                    break
+
+    def live_out(self) -> None:
+        self.life.live_out()
+        self.twin.catch_up(self.life.steps)
+
+    def picture(self) -> Picture:
+        return self._painter.picture(self.settings.hands)
+
+    def values(self) -> Floats:
+        columns, rows = self.grid
+        q = self.life.mind.q / self.life.rule.reward
+        return q.reshape(rows, columns, 4).astype(np.float32)
+
+    def portrait(self) -> Portrait:
+        return portray(self.number, self.life, self.twin, self._met, self._painter.seconds)
+
+
+SCENE = DynaScene

@@ -1,0 +1,34 @@
+"""The `[dyna]` section."""
+
+from desirelines.settings.declare import MAP_FORM, MapSetting, Section, setting
+
+
+class Dyna(Section):
+    """The Q-learner and its maze."""
+
+    owner = "life"
+    map: MapSetting = setting("classic", "The maze.", form=MAP_FORM, live=False)
+    walls: str = setting(
+        "fixed",
+        "The map's walls as drawn, shifted for each life, or none, "
+        "with start and goal changing sides.",
+        choices=("fixed", "shifted", "none"),
+        live=False,
+    )
+    steps: int = setting(3000, "A life ends after this many steps.", 1, 10_000_000)
+    goals: int = setting(30, "A life ends after this many goals, if that is sooner.", 1, 10_000_000)
+    alpha: float = setting(0.3, "The learning rate.", 0, 1)
+    gamma: float = setting(0.92, "The discount.", 0, 0.999)
+    hope: float = setting(0.3, "Every Q value at birth.", 0, 100, live=False)
+    reward: float = setting(1.0, "What the goal is worth.", 0.01, 100)
+    hot: float = setting(0.02, "The softmax temperature at birth.", 0.0001, 100)
+    cold: float = setting(0.003, "The softmax temperature at death.", 0.0001, 100)
+    replays: int = setting(6, "Remembered moves that are learnt from at each step.", 0, 1000)
+    memory: int = setting(
+        200, "How many of the last moves can be replayed.", 1, 100_000, live=False
+    )
+    scurry: float = setting(40.0, "The pace while it is lost.", 0.1, 2000, unit="steps/s")
+    stroll: float = setting(7.0, "The pace while it knows a way.", 0.1, 2000, unit="steps/s")
+
+
+SECTION = Dyna

@@ -1,0 +1,45 @@
+"""How fast a learner steps. It decides when a step comes, and never what the step is."""
+
+import math
+from collections.abc import Sequence
+
+from desirelines.scenes.contract import TICK, ease
+
+_QUICKEN = ease(1.0)
+_SLOW = ease(0.25)
+_BESIDE_A_HAND = 0.4
+_NOTICES_FROM = 2.0
+_CLOSE = 0.8
+
+
+def shyness(x: float, y: float, hands: Sequence[tuple[float, float]], span: float) -> float:
+    """The share of its pace that it keeps at (x, y), so that a visitor can get in front of it."""
+    if not hands:
+        return 1.0
+    distance = min(math.hypot(x - hand_x, y - hand_y) for hand_x, hand_y in hands) / span
+    far = min(1.0, max(0.0, (distance - _CLOSE) / (_NOTICES_FROM - _CLOSE)))
+    return _BESIDE_A_HAND + (1 - _BESIDE_A_HAND) * far
+
+
+class Pace:
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self._wait = 0.0
+        self.stride = 0.0
+        """How much of the present step has passed. It stays at 1 during a wait."""
+
+    def wait(self, seconds: float) -> None:
+        """Stand still for a moment when the present step is done."""
+        self._wait = seconds
+
+    def tick(self, wanted: float, tempo: float) -> int:
+        """Ease toward `wanted` steps a second. Returns the steps that are due."""
+        self._rate += (wanted - self._rate) * (_QUICKEN if wanted > self._rate else _SLOW)
+        self.stride += self._rate * tempo * TICK
+        if self.stride >= 1 and self._wait > 0:
+            self._wait -= tempo * TICK
+            self.stride = 1.0
+            return 0
+        due = int(self.stride)
+        self.stride -= due
+        return due

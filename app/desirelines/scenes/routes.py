@@ -1,0 +1,37 @@
+"""Routes through a maze, as a portrait shows them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners.maze import Maze
+from desirelines.maps import Cell
+from desirelines.picture import Ink, Marks, span
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def nearness(route: list[Cell], maze: Maze) -> NDArray[np.float64]:
+    """(cells,): 1 on the route and 0 off it."""
+    near = np.zeros(len(maze.solid))
+    near[[maze.number(cell) for cell in route]] = 1
+    return near
+
+
+def smoothed(route: list[Cell]) -> NDArray[np.float64]:
+    """(n, 2) points through the cells' centres, with the corners cut as Chaikin did."""
+    points = np.array(route) + 0.5
+    for _ in range(3):
+        cuts = np.stack([3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]], axis=1) / 4
+        points = np.concatenate([points[:1], cuts.reshape(-1, 2), points[-1:]])
+    return points
+
+
+def draw_thread(marks: Marks, route: list[Cell], maze: Maze, ink: Ink) -> None:
+    """A faint dashed line, with a dark edge so that it shows on a river too."""
+    size = span(maze.columns, maze.rows)
+    points = smoothed(route)
+    along = np.cumsum(np.hypot(*np.diff(points, axis=0).T))
+    marks.path(points, 0.03 * size, Ink.SHADE, 0.45, blur=0.03 * size)
+    marks.path(points, 0.014 * size, ink, 0.45 + 0.35 * np.sin(along * 12 / size))

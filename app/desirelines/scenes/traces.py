@@ -1,0 +1,141 @@
+"""What visitors leave in a maze: walls, treats and shocks."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from desirelines.learners.maze import Maze
+from desirelines.picture import Floats, Force, Ink, Marks
+from desirelines.scenes.contract import TICK, Act, Event, Gesture
+from desirelines.settings.sections import Hands
+
+_RISE = 0.6
+_SINK = 1.2
+_SOLID_FROM = 0.6
+_UNDERFOOT = 0.25
+_APPEAR = 0.35
+_VANISH = 0.7
+
+
+@dataclass
+class _Wall:
+    height: float = 0.0
+    stays: float = 0.0
+    """Seconds until it sinks. An unfinished wall has none."""
+
+
+@dataclass
+class _Token:
+    """A treat or a shock."""
+
+    age: float = 0.0
+    gone: float = 0.0
+    """Seconds since a treat was eaten."""
+
+
+class Traces:
+    """Keeps them in time, and writes them into the learner's maze."""
+
+    def __init__(self, maze: Maze) -> None:
+        self._maze = maze
+        self._built = maze.solid.copy()
+        self._walls: dict[int, _Wall] = {}
+        self._treats: dict[int, _Token] = {}
+        self._shocks: dict[int, _Token] = {}
+
+    def tick(self, gestures: Sequence[Gesture], learner: int, rules: Hands) -> list[Event]:
+        """Returns an event for each wall, treat and shock that has come to be."""
+        maze = self._maze
+        events = []
+        rested = set()
+        for gesture in gestures:
+            cell = maze.number(gesture.cell)
+            if gesture.act is Act.REST:
+                if not self._built[cell] and cell != maze.goal and cell not in maze.starts:
+                    rested.add(cell)
+                    self._walls.setdefault(cell, _Wall())
+            elif gesture.act is not Act.SWEEP and not maze.solid[cell]:
+                self._clear(cell)
+                if gesture.act is Act.TREAT:
+                    self._treats[cell], maze.treat[cell] = _Token(), rules.treat
+                else:
+                    self._shocks[cell] = _Token()
+                events.append(Event(gesture.act.value, *self._maze.centre(cell)))
+        for cell in list(self._walls):
+            if self._move_wall(cell, cell in rested, cell == learner, rules):
+                events.append(Event("wall", *self._maze.centre(cell)))
+        for cell, treat in list(self._treats.items()):
+            treat.age += TICK
+            treat.gone += TICK * (maze.treat[cell] == 0)
+            if treat.gone > _VANISH:
+                self._clear(cell)
+        for cell, shock in list(self._shocks.items()):
+            shock.age += TICK
+            maze.shock[cell] = rules.shock * (1 - shock.age / rules.shock_fade)
+            if shock.age >= rules.shock_fade:
+                self._clear(cell)
+        return events
+
+    def _move_wall(self, cell: int, rested: bool, underfoot: bool, rules: Hands) -> bool:
+        """Returns whether it has just become solid."""
+        wall = self._walls[cell]
+        if rested:
+            ceiling = max(wall.height, _UNDERFOOT) if underfoot else 1.0
+            wall.height = min(ceiling, wall.height + TICK / _RISE)
+            if wall.height >= _SOLID_FROM:
+                wall.stays = rules.wall - _SINK * (1 - _SOLID_FROM)
+        elif wall.stays > 0:
+            wall.stays -= TICK
+            wall.height = min(1.0, wall.height + TICK / _RISE)
+        else:
+            wall.height -= TICK / _SINK
+        was_solid = self._maze.solid[cell]
+        self._maze.solid[cell] = solid = wall.height >= _SOLID_FROM
+        if solid and not was_solid:
+            self._clear(cell)
+        if wall.height <= 0:
+            del self._walls[cell]
+        return solid and not was_solid
+
+    def _clear(self, cell: int) -> None:
+        self._treats.pop(cell, None)
+        self._shocks.pop(cell, None)
+        self._maze.treat[cell] = self._maze.shock[cell] = 0
+
+    def heights(self) -> Floats:
+        """(rows, columns): the map's walls and the visitors'."""
+        heights = self._built.astype(np.float32)
+        for cell, wall in self._walls.items():
+            heights[cell] = wall.height
+        return heights.reshape(self._maze.rows, self._maze.columns)
+
+    def draw(self, marks: Marks, rules: Hands) -> list[Force]:
+        forces = []
+        for cell, wall in self._walls.items():
+            # The ring runs down as the wall's time does, and sets it apart from the map's own.
+            left = min(1.0, max(0.0, wall.stays + _SINK / 2) / max(rules.wall, _SINK / 2))
+            marks.ring(*self._maze.centre(cell), 0.13, 0.006, Ink.HAND, 0.6 * wall.height**3, left)
+        for cell, treat in self._treats.items():
+            x, y = self._maze.centre(cell)
+            gone = treat.gone / _VANISH
+            shown = min(1.0, treat.age / _APPEAR) * max(0.0, 1 - gone)
+            breath = 1 + 0.12 * math.sin(treat.age * 3)
+            marks.disc(x, y, 0.1, Ink.SHADE, 0.7 * shown, blur=0.25)
+            marks.disc(x, y, 0.05 * breath * shown, Ink.TREAT, 0.55 * shown, blur=0.25)
+            marks.disc(x, y, 0.05 * breath * shown, Ink.TREAT, shown)
+            marks.ring(x, y, 0.13 + 0.5 * gone, 0.005, Ink.TREAT, 0.8 * shown)
+            forces.append(Force(x, y, 0.3, 0.2, outward=-0.25 * shown, spin=-0.7 * shown))
+        for cell, shock in self._shocks.items():
+            x, y = self._maze.centre(cell)
+            shown = min(1.0, shock.age / _APPEAR) * max(0, 1 - shock.age / rules.shock_fade) ** 0.6
+            turn = np.arange(7) * math.tau / 7 + 0.3 * shock.age
+            dx, dy = np.cos(turn) * shown, np.sin(turn) * shown
+            marks.disc(x, y, 0.02, Ink.SHOCK, 0.6 * shown, blur=0.35)
+            marks.line(
+                x + 0.04 * dx, y + 0.04 * dy, x + 0.22 * dx, y + 0.22 * dy,
+                0.018, Ink.SHOCK, shown, end_radius=0.0,
+            )  # fmt: skip
+            forces.append(Force(x, y, 0.42, outward=2.2 * shown, light=-0.8 * shown))
+        return forces

@@ -1,0 +1,114 @@
+"""How a setting is declared. Files, `--set`, messages and the reference all derive from this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+)
+
+from desirelines.maps import Map, load_map
+
+Owner = Literal["life", "look", "venue"]
+"""What a setting belongs to. Only `life` settings can change what a learner does."""
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    type: Any
+    default: Any
+    help: str
+    low: float | None
+    high: float | None
+    choices: tuple[str, ...]
+    form: str
+    unit: str
+    live: bool
+    owner: Owner
+
+    @property
+    def allowed(self) -> str:
+        """What a value may be, in words."""
+        if self.form:
+            return self.form
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        if self.type is bool:
+            return "true or false"
+        kind = "a whole number" if self.type is int else "a number"
+        return f"{kind} from {self.low} to {self.high}" + (f" ({self.unit})" if self.unit else "")
+
+
+def setting(
+    default: Any,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    choices: Sequence[str] = (),
+    form: str = "",
+    unit: str = "",
+    live: bool = True,
+) -> Any:
+    """Declare a field of a `Section`.
+
+    A number has `low` and `high`, a word has `choices`, and anything else describes its `form`.
+    A `live` setting takes effect at once; the others are read at a birth or at the start.
+    """
+    facts: dict[str, Any] = {
+        "low": low, "high": high, "choices": tuple(choices), "form": form,
+        "unit": unit, "live": live,
+    }  # fmt: skip
+    return Field(default, description=help, ge=low, le=high, json_schema_extra=facts)
+
+
+class Section(BaseModel):
+    """One table of the settings file."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
+    )
+    owner: ClassVar[Owner]
+
+    @classmethod
+    def declaration(cls, name: str) -> Declaration:
+        field = cls.model_fields[name]
+        facts: Any = field.json_schema_extra
+        return Declaration(
+            name, field.annotation, field.default, field.description or "", owner=cls.owner, **facts
+        )
+
+    @classmethod
+    def declarations(cls) -> Iterator[Declaration]:
+        return map(cls.declaration, cls.model_fields)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        declared = cls.declaration(info.field_name or "")
+        if isinstance(value, bool) and declared.type is not bool:
+            raise ValueError(declared.allowed)
+        if declared.choices:
+            value = str(value).strip().lower()
+            if value not in declared.choices:
+                raise ValueError(declared.allowed)
+        return value
+
+
+def _to_map(value: Any, info: ValidationInfo) -> Map:
+    if isinstance(value, Map):
+        return value
+    return load_map(str(value), (info.context or {}).get("folder", Path()))
+
+
+MapSetting = Annotated[Map, PlainValidator(_to_map), PlainSerializer(str)]
+MAP_FORM = "a built-in map's name, or the path of a text file"

@@ -1,0 +1,44 @@
+"""The settings written out for people: as a commented file, and as the reference page."""
+
+from textwrap import wrap
+
+import tomlkit
+
+from desirelines.settings.sections import Settings, defaults
+
+
+def as_toml(settings: Settings) -> str:
+    """A settings file that gives `settings` again."""
+    values = settings.model_dump(mode="json")
+    document = tomlkit.document()
+    for name, section in settings:
+        table = tomlkit.table()
+        table.comment(section.__doc__)
+        for declared in section.declarations():
+            allowed = declared.allowed[0].upper() + declared.allowed[1:]
+            for line in wrap(f"{declared.help} {allowed}.", 96):
+                table.add(tomlkit.comment(line))
+            table[declared.name] = values[name][declared.name]
+        document[name] = table
+    return document.as_string()
+
+
+def as_markdown() -> str:
+    """One table a section."""
+    lines = []
+    for name, section in defaults():
+        lines += [
+            f"### `[{name}]`",
+            "",
+            f"{section.__doc__} Owner: {section.owner}.",
+            "",
+            "| Name | Default | Allowed | Live | Meaning |",
+            "|---|---|---|---|---|",
+            *(
+                f"| `{d.name}` | `{tomlkit.item(d.default).as_string()}` | {d.allowed} "
+                f"| {'yes' if d.live else 'no'} | {d.help} |"
+                for d in section.declarations()
+            ),
+            "",
+        ]
+    return "\n".join(lines)

@@ -1,0 +1,161 @@
+"""The settings that every scene shares. A scene declares its own beside its code."""
+
+import re
+from functools import cache
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, create_model
+
+from desirelines.catalogue import SCENES, section_class
+from desirelines.settings.declare import Declaration, Section, setting
+from desirelines.settings.palettes import PALETTES
+
+SIDE_RANGE = (16, 8192)
+FRESH_SEED = -1
+
+S = TypeVar("S", bound=Section)
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+def _to_size(value: Any) -> Size:
+    match = re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", str(value))
+    if not match or not all(SIDE_RANGE[0] <= int(n) <= SIDE_RANGE[1] for n in match.groups()):
+        raise ValueError("not a size")
+    return Size(int(match[1]), int(match[2]))
+
+
+class Life(Section):
+    """The round of lives."""
+
+    owner = "life"
+    scene: str = setting("dyna", "Which learner lives.", choices=SCENES, live=False)
+    seed: int = setting(
+        FRESH_SEED,
+        "The same seed gives the same lives. -1 draws a fresh one at each start.",
+        FRESH_SEED,
+        2**63 - 1,
+        live=False,
+    )
+    tempo: float = setting(1.0, "A multiple of the scene's own pace.", 0.01, 100)
+    ceremony: float = setting(5.0, "How long a death takes.", 0.1, 60, unit="s")
+
+
+class Hands(Section):
+    """What visitors can do."""
+
+    owner = "life"
+    wall: float = setting(10.0, "How long a wall outlasts the hand that grew it.", 0, 600, unit="s")
+    teaching: float = setting(1.0, "How strongly a sweep teaches.", 0, 4)
+    treat: float = setting(0.6, "What a treat is worth, as a share of the goal.", 0, 4)
+    shock: float = setting(1.0, "What a fresh shock costs, as a share of the goal.", 0, 4)
+    shock_fade: float = setting(20.0, "How long a shock takes to fade.", 1, 600, unit="s")
+    forget: float = setting(
+        120.0, "A hand that has not moved for this long is ignored.", 2, 3600, unit="s"
+    )
+
+
+class Particles(Section):
+    """The strokes that the field carries."""
+
+    owner = "look"
+    count: int = setting(
+        300_000, "How many, shared by the world and the portraits.", 100, 1_000_000_000, live=False
+    )
+    sparks: int = setting(
+        24_000, "How many of them are bright, up to half. The rest are dust.", 50, 2_000_000,
+        live=False,
+    )  # fmt: skip
+    speed: float = setting(1.3, "How fast a strong field carries them.", 0.1, 5, unit="cells/s")
+    inertia: float = setting(0.3, "How long they take to follow the field.", 0.02, 3, unit="s")
+    swirl: float = setting(1.0, "The strength of the breeze that stirs an empty mind.", 0, 6)
+    width: float = setting(1.0, "A stroke's width.", 0.5, 4, unit="pixels at 1080p")
+
+
+class Look(Section):
+    """Colour, light and what is on the screen."""
+
+    owner = "look"
+    palette: str = setting("ember", "The colours, from slow to fast.", choices=list(PALETTES))
+    exposure: float = setting(1.0, "The brightness of the flow.", 0, 8)
+    glow: float = setting(1.0, "The halo round bright rivers.", 0, 4)
+    trail: float = setting(0.26, "How long a stroke lingers.", 0.02, 2, unit="s")
+    view: str = setting(
+        "flow",
+        "The flow alone, or with the vector field or the learnt values over it.",
+        choices=("flow", "field", "values"),
+    )
+    strip: bool = setting(True, "Show the portraits of the last five lives.")
+    captions: bool = setting(True, "Show the words under the portraits.")
+    quality: str = setting(
+        "auto",
+        "Faint strokes are a mist in live, and drawn one by one in fine. "
+        "Auto is live in a window and fine in a file.",
+        choices=("auto", "live", "fine"),
+        live=False,
+    )
+
+
+class Screen(Section):
+    """The display and its graphics card."""
+
+    owner = "venue"
+    size: Annotated[Size, PlainValidator(_to_size), PlainSerializer(str)] = setting(
+        "1920x1080",
+        "The size of a window or a still. Fullscreen takes the screen's own.",
+        form="WIDTHxHEIGHT, with {} to {} pixels a side".format(*SIDE_RANGE),
+        live=False,
+    )
+    fullscreen: bool = setting(False, "Open fullscreen.", live=False)
+    gl: str = setting(
+        "auto",
+        "How strokes are laid down: compute needs OpenGL 4.3, feedback 3.3. Auto takes the best.",
+        choices=("auto", "compute", "feedback"),
+        live=False,
+    )
+
+
+class Settings(BaseModel):
+    """All sections. `defaults()` adds one for each scene, named after it."""
+
+    model_config = ConfigDict(frozen=True)
+    life: Life = Field(default_factory=Life)
+    hands: Hands = Field(default_factory=Hands)
+    particles: Particles = Field(default_factory=Particles)
+    look: Look = Field(default_factory=Look)
+    screen: Screen = Field(default_factory=Screen)
+
+    def of(self, kind: type[S]) -> S:
+        """A scene's own section."""
+        return next(section for _, section in self if isinstance(section, kind))
+
+    def changed(self, name: str, value: Any, context: dict[str, Any] | None = None) -> Self:
+        """A copy with `section.name` set. A value that is not allowed raises ValueError."""
+        table, key = name.split(".")
+        section: Section = getattr(self, table)
+        checked = section.model_validate({**dict(section), key: value}, context=context)
+        return self.model_copy(update={table: checked})
+
+
+@cache
+def defaults() -> Settings:
+    scenes: dict[str, Any] = {
+        name: (section_class(name), Field(default_factory=section_class(name))) for name in SCENES
+    }
+    return create_model("Settings", __base__=Settings, **scenes)()
+
+
+@cache
+def declarations() -> dict[str, Declaration]:
+    """Every setting, by `section.name`."""
+    return {
+        f"{table}.{declared.name}": declared
+        for table, section in defaults()
+        for declared in section.declarations()
+    }

@@ -1,0 +1,1 @@
+"""The piece as a pure function of its opening state and its commands."""

@@ -1,0 +1,168 @@
+"""The gesture layer: from where hands are to what they mean, for any source of hands.
+
+Each hand drags an anchor on a short leash. Whenever the leash is taut the anchor is pulled along
+by one leash's length, and that is a piece of a sweep; while it is slack, the hand rests. So only
+distance and time count, and neither a tracker's jitter nor its rate of messages does.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+from desirelines.picture import Force, Ink, Marks, span
+from desirelines.scenes.contract import TICK, Act, Gesture, ease
+
+_LEASH = 0.22
+"""In spans, as are the next two."""
+_SAME_SPOT = 0.6
+_REACH = 0.55
+_LONGEST_PIECE = 0.25
+"""In cells: a sweep must touch each cell of a fine map too."""
+_TAP_SECONDS = 0.35
+_DOUBLE_TAP_SECONDS = 0.35
+_REST_SECONDS = 0.55
+_FOLLOW = ease(0.07)
+_FADE = TICK / 0.25
+_STIR = 1.5
+"""The flow under a hand, per span a second of its speed."""
+
+
+@dataclass
+class _Hand:
+    """Places are complex numbers, in cells."""
+
+    at: complex
+    anchor: complex
+    lagging: complex
+    """Follows `at` smoothly. The gap between them gives a speed that no message rate upsets."""
+    resting_at: complex = 0j
+    held: float = 0.0
+    still: float = 0.0
+    swept: bool = False
+    shown: float = 1.0
+    after_tap: complex | None = None
+    """A tap that came just before this touch, and may turn out to be half of a double tap."""
+
+
+@dataclass
+class _Tap:
+    at: complex
+    waited: float = 0.0
+
+
+@dataclass
+class Hands:
+    grid: tuple[int, int]
+    _down: dict[int, _Hand] = field(default_factory=dict)
+    _lifted: list[_Hand] = field(default_factory=list)
+    _taps: list[_Tap] = field(default_factory=list)
+    _gestures: list[Gesture] = field(default_factory=list)
+
+    def regrid(self, grid: tuple[int, int]) -> None:
+        """A new world lies under the same hands."""
+        across, down = grid[0] / self.grid[0], grid[1] / self.grid[1]
+        for hand in self._down.values():
+            for name in ("at", "anchor", "lagging", "resting_at"):
+                place = getattr(hand, name)
+                setattr(hand, name, complex(place.real * across, place.imag * down))
+            hand.after_tap = None
+        self.grid = grid
+        self._lifted, self._taps, self._gestures = [], [], []
+
+    def move(self, number: int, x: float, y: float) -> None:
+        at = self._in_cells(x, y)
+        if number in self._down:
+            self._down[number].at = at
+            return
+        hand = self._down[number] = _Hand(at, at, at)
+        # By place and not by number, since trackers give each touch a new one.
+        near = [tap for tap in self._taps if abs(tap.at - at) < _SAME_SPOT * span(*self.grid)]
+        if near:
+            self._taps.remove(near[-1])
+            hand.after_tap = near[-1].at
+
+    def lift(self, number: int) -> None:
+        if hand := self._down.pop(number, None):
+            self._drag(hand)
+            self._settle_tap(hand)
+            self._lifted.append(hand)
+            if hand.after_tap is not None:
+                self._emit(Act.SHOCK, hand.after_tap)
+            elif self._may_tap(hand):
+                self._taps.append(_Tap(hand.anchor))
+
+    def shock(self, x: float, y: float) -> None:
+        self._emit(Act.SHOCK, self._in_cells(x, y))
+
+    def tick(self, forget: float) -> tuple[list[Gesture], list[tuple[float, float]]]:
+        """This tick's gestures, and where the hands are, less those still for `forget` seconds."""
+        places = []
+        for hand in self._down.values():
+            hand.held += TICK
+            hand.still += TICK
+            hand.lagging += (hand.at - hand.lagging) * _FOLLOW
+            self._drag(hand)
+            self._settle_tap(hand)
+            if hand.still > forget:
+                hand.shown = max(0.0, hand.shown - _FADE)
+                continue
+            hand.shown = 1.0
+            places.append((hand.at.real, hand.at.imag))
+            if hand.still < _REST_SECONDS:
+                hand.resting_at = hand.lagging
+            else:
+                self._emit(Act.REST, hand.resting_at)
+        for tap in self._taps:
+            tap.waited += TICK
+        while self._taps and self._taps[0].waited > _DOUBLE_TAP_SECONDS:
+            self._emit(Act.TREAT, self._taps.pop(0).at)
+        for hand in self._lifted:
+            hand.shown -= _FADE
+        if self._lifted:
+            self._lifted = [hand for hand in self._lifted if hand.shown > 0]
+        gestures, self._gestures = self._gestures, []
+        return gestures, places
+
+    def draw(self, marks: Marks) -> list[Force]:
+        """A ring under each hand, and the stir that it gives the particles."""
+        size = span(*self.grid)
+        forces = []
+        for hand in (*self._down.values(), *self._lifted):
+            if hand.shown > 0:
+                x, y, shown = hand.at.real, hand.at.imag, hand.shown
+                push = (hand.at - hand.lagging) / size * _FOLLOW / TICK * _STIR
+                push *= shown * 3.2 / (3.2 + abs(push))
+                forces.append(
+                    Force(x, y, _REACH * size, 0, push.real, push.imag, 0, 0.9 * shown, 0.9 * shown)
+                )
+                marks.ring(x, y, 0.26 * size, 0.012 * size, Ink.SHADE, shown / 2, blur=0.06 * size)
+                marks.ring(x, y, 0.26 * size, 0.007 * size, Ink.HAND, 0.9 * shown, blur=0.01 * size)
+        return forces
+
+    def _in_cells(self, x: float, y: float) -> complex:
+        inside = 1 - 1e-9
+        return complex(
+            min(inside, max(0.0, x)) * self.grid[0], min(inside, max(0.0, y)) * self.grid[1]
+        )
+
+    def _drag(self, hand: _Hand) -> None:
+        leash = _LEASH * span(*self.grid)
+        while (gap := abs(hand.at - hand.anchor)) >= leash:
+            pieces = math.ceil(leash / _LONGEST_PIECE)
+            piece = (hand.at - hand.anchor) * leash / gap / pieces
+            for _ in range(pieces):
+                self._emit(Act.SWEEP, hand.anchor + piece / 2, piece)
+                hand.anchor += piece
+            hand.still, hand.swept = 0.0, True
+
+    @staticmethod
+    def _may_tap(hand: _Hand) -> bool:
+        return not hand.swept and hand.held <= _TAP_SECONDS
+
+    def _settle_tap(self, hand: _Hand) -> None:
+        """If this touch is no tap, then the one before it was a single tap after all."""
+        if hand.after_tap is not None and not self._may_tap(hand):
+            self._emit(Act.TREAT, hand.after_tap)
+            hand.after_tap = None
+
+    def _emit(self, act: Act, at: complex, extent: complex = 0j) -> None:
+        self._gestures.append(Gesture(act, at.real, at.imag, extent.real, extent.imag))

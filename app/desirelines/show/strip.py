@@ -1,0 +1,85 @@
+"""The strip of portraits, and the ceremony by which a life joins it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from desirelines.picture import MARK_ALPHA, STRIP_LENGTH, Floats, Panel, Picture, Portrait
+
+
+def between(progress: float, start: float, end: float) -> float:
+    """0 before `start` and 1 after `end`, easing in and out."""
+    x = min(1.0, max(0.0, (progress - start) / (end - start)))
+    return x * x * x * (10 + x * (6 * x - 15))
+
+
+class Strip:
+    """The last portraits, newest first. Each keeps one swarm of particles while it hangs."""
+
+    def __init__(self, portraits: Sequence[Portrait]) -> None:
+        """`portraits` are oldest first."""
+        self.portraits: list[Portrait] = []
+        self._hung = 0
+        for portrait in portraits:
+            self.hang(portrait)
+
+    def hang(self, portrait: Portrait) -> None:
+        self.portraits = [portrait, *self.portraits[: STRIP_LENGTH - 1]]
+        self._hung += 1
+
+    def _panel(self, portrait: Portrait, index: int, shift: float = 0.0) -> Panel:
+        swarm = 1 + (self._hung - index) % (STRIP_LENGTH + 1)
+        caption = (str(portrait.number), portrait.character, portrait.deeds)
+        return Panel(swarm, portrait.number, portrait.picture, index + shift, 1.0, 1.0, caption)
+
+    def panels(self) -> list[Panel]:
+        return [self._panel(portrait, index) for index, portrait in enumerate(self.portraits)]
+
+    def ceremony(self, last: Picture, portrait: Portrait, progress: float) -> list[Panel]:
+        """All panels during a death, the world's first, as `progress` runs from 0 to 1.
+
+        The life's `last` picture settles into its portrait and shrinks into the strip. On the way,
+        a portrait's small swarm takes over from the world's, which is then free for the next life.
+        """
+        settled = _blend(last, portrait.picture, between(progress, 0, 0.35))
+        hung = between(progress, 0.5, 1)
+        handed_over = between(progress, 0.8, 0.98)
+        arriving = self._panel(portrait, -1, 1)._replace(hung=hung, opacity=handed_over)
+        panels = [Panel(0, portrait.number, settled, 0, hung, 1 - handed_over), arriving]
+        for index, older in enumerate(self.portraits):
+            if index < STRIP_LENGTH - 1:
+                panels.append(self._panel(older, index, between(progress, 0.45, 0.85)))
+            else:
+                staying = 1 - between(progress, 0.25, 0.55)
+                panels.append(self._panel(older, index)._replace(opacity=staying))
+        return panels
+
+
+def _blend(old: Picture, new: Picture, share: float) -> Picture:
+    if share == 1:
+        return new
+
+    def mixed(name: str) -> Floats:
+        mix: Floats = getattr(old, name) * (1 - share) + getattr(new, name) * share
+        return mix
+
+    before, after = _faded(old, 1 - share), _faded(new, share)
+    return replace(
+        new,
+        forces=before.forces + after.forces,
+        marks=np.concatenate([before.marks, after.marks]),
+        labels=before.labels + after.labels,
+        **{name: mixed(name) for name in ("flow", "solid", "light", "inertia", "swirl", "heat")},
+    )
+
+
+def _faded(picture: Picture, share: float) -> Picture:
+    marks = picture.marks.copy()
+    marks[:, MARK_ALPHA] *= share
+    return replace(
+        picture,
+        forces=tuple(force.scaled(share) for force in picture.forces),
+        marks=marks,
+        labels=tuple(label._replace(alpha=label.alpha * share) for label in picture.labels),
+    )

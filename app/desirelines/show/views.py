@@ -1,0 +1,52 @@
+"""The two views that lay the learner's numbers over the flow."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from desirelines.maps import MOVES
+from desirelines.picture import Floats, Ink, Label, Marks, Picture
+
+_MOST_NUMBERS = 150
+"""With more cells than this, the figures would be too small to read."""
+
+
+def with_views(picture: Picture, values: Floats, field: float, petals: float) -> Picture:
+    """`field` and `petals` are how far each view has faded in, 0..1."""
+    rows, columns = np.nonzero(picture.solid < 0.5)
+    x, y = columns + 0.5, rows + 0.5
+    marks, labels = Marks(), []
+    if field:
+        dx, dy = picture.flow[rows, columns].T * 0.3
+        length = np.hypot(dx, dy)
+        neck = (x + 0.45 * dx, y + 0.45 * dy)
+        marks.disc(x, y, 0.012, Ink.PAPER, 0.5 * field * (length < 0.03))
+        marks.line(x - dx, y - dy, *neck, 0.002, Ink.PAPER, 0.9 * field, 0.004 + 0.03 * length)
+        marks.line(*neck, x + dx, y + dy, 0.19 * length, Ink.PAPER, 0.95 * field, 0.0)
+    if petals:
+        q = values[rows, columns]
+        best = q.max(axis=1)
+        for action, (dx, dy) in enumerate(MOVES):
+            value = q[:, action]
+            reach = 0.16 + 0.32 * np.minimum(1, np.abs(value))
+            chosen = (value == best) & (best > q.min(axis=1))
+            for ink, shown in (
+                (Ink.SHOCK, value < 0),
+                (Ink.WARM, chosen & (value >= 0)),
+                (Ink.COOL, ~chosen & (value >= 0)),
+            ):
+                marks.line(
+                    x + 0.15 * dx, y + 0.15 * dy, x + reach * dx, y + reach * dy,
+                    0.06, ink, 0.95 * petals * shown, 0.0,
+                )  # fmt: skip
+        if len(x) <= _MOST_NUMBERS:
+            labels = [
+                Label(f"{value:.2f}", at_x, at_y + 0.03, 0.12, 0.9 * petals)
+                for value, at_x, at_y in zip(best.tolist(), x.tolist(), y.tolist(), strict=True)
+            ]
+    return replace(
+        picture,
+        light=picture.light * (1 - 0.85 * max(field, petals)),
+        marks=np.concatenate([marks.array(), picture.marks]),
+        labels=(*picture.labels, *labels),
+    )

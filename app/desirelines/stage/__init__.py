@@ -1,0 +1,1 @@
+"""Live play: the window, the wall clock and the loop between them."""

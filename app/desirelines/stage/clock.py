@@ -1,0 +1,33 @@
+"""From the wall clock to ticks."""
+
+import time
+from collections.abc import Callable
+
+from desirelines.scenes.contract import TICK
+
+_LONGEST_CATCH_UP = 0.5
+
+
+class Clock:
+    """After a stall it catches up half a second and drops the rest, so the show never rushes."""
+
+    def __init__(self, now: Callable[[], float] = time.perf_counter) -> None:
+        self._now = now
+        self._began = self._last = now()
+        self.since_tick = 0.0
+
+    @property
+    def elapsed(self) -> float:
+        return self._now() - self._began
+
+    def due(self) -> int:
+        """The ticks that have fallen due since the last call."""
+        now = self._now()
+        owed = self.since_tick + min(now - self._last, _LONGEST_CATCH_UP)
+        self._last = now
+        ticks, self.since_tick = divmod(owed, TICK)
+        return int(ticks)
+
+    def hold_to(self, rate: float) -> None:
+        """Sleep, if it is less than 1 / `rate` seconds since `due`."""
+        time.sleep(max(0.0, self._last + 1 / rate - self._now()))

@@ -1,0 +1,1 @@
+"""Each scene's experiment, run with the kernels that the scene uses."""

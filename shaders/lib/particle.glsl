@@ -1,0 +1,69 @@
+// A particle's life, motion and brightness. Both GL paths run this and nothing else to move one.
+//
+//   state   position, 0..1 over the panel, and velocity, where 1 is a strong field's
+//   spark   one of the few bright particles that make the motion readable; the rest are dust
+//   heat    where on the palette a stroke lies, 0..1; it follows speed
+//
+// A particle's age is a function of its index and the clock, and a birth overwrites all its state.
+
+#include "lib/hash.glsl"
+
+uniform sampler2D flow;
+uniform uint salt;      // from the seed, the life and the first index of this batch
+uniform uint clock;     // in 1/7680 s; it may wrap
+uniform uint lapse;     // likewise, since the last frame
+uniform bool renew;     // everyone is born now
+uniform vec2 travel;    // how far velocity 1 goes in this frame, in panels
+uniform float follow;   // the share of the gap to the field that velocity closes in this frame
+uniform vec4 panel;     // origin and extent in the pixels of the sums
+uniform float share;    // one particle's light, as that many pixels of ordinary brightness
+uniform float per_index;  // 1 / the batch's size
+uniform float warmth;
+
+struct Stroke {
+    vec2 tail, head;  // pixels
+    float light, heat;
+    uint luck;        // fresh bits for each frame
+};
+
+Stroke advance(uint index, inout vec4 state) {
+    // The low 24 bits of `cycle` are the share of this life that has passed, and the rest count
+    // lives. Unsigned overflow keeps that true when the clock wraps. A life takes 2.3 to 5 s.
+    uint traits = hash(index + salt);
+    uint rate = 437u + (traits & 511u);
+    uint cycle = clock * rate + traits * 0x9E3779B1u;
+    float age = fraction(cycle, 24);
+    uint birth = hash(traits + (cycle >> 24));
+    bool born = renew || (cycle & 0xFFFFFFu) < lapse * rate;
+    vec2 from = born ? vec2(fraction(birth, 16), fraction(birth >> 16, 16)) : state.xy;
+
+#if SMOOTH
+    vec3 here = textureLod(flow, from, 0.0).xyz;
+#else
+    vec3 here = texelFetch(flow, ivec2(clamp(from, 0.0, 0.9999) * vec2(textureSize(flow, 0))), 0).xyz;
+#endif
+    // Each leans its own way off the field, so rivers have a breadth and no sink becomes a point.
+    vec2 lean = vec2(fraction(traits >> 9, 6), fraction(traits >> 15, 6)) - 0.492;
+    vec2 wanted = here.xy * (1.0 + 0.3 * lean.x) + vec2(-here.y, here.x) * 0.16 * lean.y + 0.05 * lean;
+    float nimble = min(1.0, follow * (0.6 + 0.8 * fraction(traits >> 21, 8)));
+    vec2 velocity = born ? wanted : mix(state.zw, wanted, nimble);
+    state = vec4(from + velocity * travel, velocity);
+
+    float speed = length(velocity);
+    vec2 margin = min(state.xy, 1.0 - state.xy);
+    float presence = min(1.0, 5.0 * min(age, 0.6 * (1.0 - age)))
+                     * clamp(min(margin.x, margin.y) * 160.0, 0.0, 1.0);
+    float light = share * here.z * presence * (0.2 + 1.15 * min(speed, 1.2));
+#if SPARKS
+    // The first spark is 50 times as bright as the last, and their mean is 1.
+    light *= 0.2543 / ((float(index) + 0.5) * per_index + 0.02);
+#endif
+    return Stroke(panel.xy + from * panel.zw, panel.xy + state.xy * panel.zw,
+                  light, min(0.98, speed * warmth), hash(cycle));
+}
+
+// Where a grain of dust falls in this frame, if it is not drawn as a stroke.
+vec2 grain(Stroke stroke) {
+    vec2 jitter = vec2(fraction(stroke.luck >> 16, 4), fraction(stroke.luck >> 20, 4)) - 0.47;
+    return mix(stroke.tail, stroke.head, fraction(stroke.luck >> 24, 8)) + 0.7 * jitter;
+}

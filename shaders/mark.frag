@@ -1,0 +1,29 @@
+in vec2 local;
+flat in vec4 box;
+flat in vec4 style;
+flat in vec4 ink;
+out vec4 colour;
+
+// The share of a pixel, `offset` from the middle of a band `radius` either side, that is in it.
+float covered(float offset, float radius) {
+    return clamp(min(offset + 0.5, radius) - max(offset - 0.5, -radius), 0.0, 1.0);
+}
+
+void main() {
+    // Each shape is a band: `offset` is the distance from its middle, `radius` half its width.
+    vec2 beyond = abs(local) - box.xy + box.z;
+    float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - box.z;
+    float radius = box.w > 0.0 ? box.w : min(box.x, box.y);
+    float offset = box.w > 0.0 ? abs(outside) : outside + radius;
+    float ends = 1.0;
+    if (style.w > 0.0) {
+        radius = max(0.0, box.y + style.z * local.x);
+        offset = abs(local.y);
+        ends = covered(local.x, box.x);
+    }
+    float turn = atan(-local.x, -local.y) / 6.2831853 + 0.5;
+    if (style.y < 1.0) ends = clamp((style.y - turn) * 6.2831853 * box.z, 0.0, 1.0);
+    float halo = clamp(1.0 - (offset - radius) / max(style.x, 1e-3), 0.0, 1.0);
+    halo = style.x > 0.0 ? halo * halo * halo : 0.0;
+    colour = vec4(ink.rgb, ink.a * ends * max(covered(offset, radius), halo));
+}

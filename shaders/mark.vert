@@ -1,0 +1,43 @@
+// A quad round each mark. Its columns are those of picture.Marks, in cells.
+
+#include "lib/screen.glsl"
+
+const float DISC = 0.0, LINE = 1.0, ARC = 2.0, BOX = 3.0;
+
+uniform vec4 grid;  // the picture's origin, and one cell's extent, in pixels
+uniform vec3 inks[7];
+uniform float opacity;
+in float shape;
+in vec4 points;
+in vec3 sizes;  // radius, second radius or weight, blur
+in vec2 paint;  // ink, alpha
+
+// Every shape reaches the fragment shader as a rounded box about the origin of `local`, in pixels.
+out vec2 local;
+flat out vec4 box;    // half extents, corner radius, and the weight of an outline (0 fills)
+flat out vec4 style;  // blur, share of a turn, change of half height along x, 1 for square ends
+flat out vec4 ink;
+
+void main() {
+    vec2 from = grid.xy + points.xy * grid.zw, to = grid.xy + points.zw * grid.zw;
+    vec3 size = sizes * grid.z;
+    vec2 centre = from, axis = vec2(1.0, 0.0);
+    box = vec4(size.xxx, size.y);
+    style = vec4(size.z, shape == ARC ? points.z : 1.0, 0.0, 0.0);
+    if (shape == LINE) {
+        float run = max(distance(from, to), 1e-4);
+        centre = 0.5 * (from + to);
+        axis = (to - from) / run;
+        box = vec4(0.5 * run, 0.5 * (size.x + size.y), 0.0, 0.0);
+        style.zw = vec2((size.y - size.x) / run, 1.0);
+    } else if (shape == BOX) {
+        centre = 0.5 * (from + to);
+        box.xy = 0.5 * abs(to - from);
+        box.z = min(box.z, min(box.x, box.y));
+    }
+    vec2 reach = box.xy + box.w + size.z + 1.0;
+    if (shape == LINE) reach = vec2(box.x + 0.5, max(size.x, size.y) + size.z + 1.0);
+    ink = vec4(inks[int(paint.x)], paint.y * opacity);
+    local = (corner() * 2.0 - 1.0) * (ink.a > 0.0 ? reach : vec2(0.0));
+    gl_Position = clip_position(centre + axis * local.x + vec2(-axis.y, axis.x) * local.y);
+}

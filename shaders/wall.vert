@@ -1,0 +1,20 @@
+// Four quads a solid cell: each quarter lies between four cell centres.
+
+#include "lib/screen.glsl"
+#include "lib/walls.glsl"
+
+uniform vec4 grid;  // the picture's origin, and one cell's extent, in pixels
+in vec2 solid;      // column and row
+out vec2 q;
+flat out vec4 heights;
+
+void main() {
+    const int CORNERS[6] = int[6](0, 1, 2, 1, 2, 3);
+    int quarter = gl_VertexID / 6, point = CORNERS[gl_VertexID % 6];
+    vec2 side = vec2(quarter & 1, quarter >> 1);
+    vec2 at = solid + 0.5 * (side + vec2(point & 1, point >> 1));
+    vec2 first = solid + side - 1.0;
+    heights = heights_from(ivec2(first));
+    q = at - 0.5 - first;
+    gl_Position = clip_position(grid.xy + at * grid.zw);
+}
