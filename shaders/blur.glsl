@@ -4,13 +4,13 @@ uniform sampler2D source;
 uniform vec2 texel;
 uniform vec2 axis;
 
-vec3 pair(vec2 at, float pixels) {
+vec2 pair(vec2 at, float pixels) {
     vec2 offset = axis * texel * pixels;
-    return textureLod(source, at - offset, 0.0).rgb + textureLod(source, at + offset, 0.0).rgb;
+    return textureLod(source, at - offset, 0.0).xy + textureLod(source, at + offset, 0.0).xy;
 }
 
-void shade(ivec2 pixel, out vec4 light, out vec4 unused) {
+vec4 shade(ivec2 pixel) {
     vec2 at = (vec2(pixel) + 0.5) * texel;
-    light = vec4(0.245 * pair(at, 0.65) + 0.125 * pair(at, 2.4) + 0.068 * pair(at, 4.4)
-                 + 0.04 * pair(at, 6.4) + 0.022 * pair(at, 8.4), 0.0);
+    return vec4(0.245 * pair(at, 0.65) + 0.125 * pair(at, 2.4) + 0.068 * pair(at, 4.4)
+                + 0.04 * pair(at, 6.4) + 0.022 * pair(at, 8.4), 0.0, 0.0);
 }

@@ -46,7 +46,7 @@ vec2 glance(vec2 flow, vec2 away, float gap) {
     return flow - away * min(dot(flow, away), 0.0) * near * (1.0 + 0.25 * near);
 }
 
-void shade(ivec2 texel, out vec4 baked, out vec4 unused) {
+vec4 shade(ivec2 texel) {
     vec2 at = (vec2(texel) + 0.5) / samples;
     ivec2 first = ivec2(floor(at - 0.5));
     vec2 q = at - 0.5 - vec2(first);
@@ -80,5 +80,5 @@ void shade(ivec2 texel, out vec4 baked, out vec4 unused) {
     vec2 size = vec2(textureSize(cells, 0));
     vec2 to_edge = min(at, size - at), inward = sign(size / 2.0 - at);
     flow = glance(glance(flow, vec2(inward.x, 0.0), to_edge.x), vec2(0.0, inward.y), to_edge.y);
-    baked = vec4(flow, light, 0.0);
+    return vec4(flow, light, 0.0);
 }

@@ -1,19 +1,15 @@
-// Shrinks the dust's trails to the glow's size, in colour.
+// Shrinks the dust's trails to the glow's size.
 
-#include "lib/colour.glsl"
+#include "lib/trail.glsl"
 
-uniform sampler2D trail;
-uniform vec2 texel;  // one pixel of the glow, as a share of the screen
-uniform int taps;    // along each side; one tap averages 2 x 2 pixels
+uniform vec2 block;  // pixels of the trails to one of the glow
 
-void shade(ivec2 pixel, out vec4 light, out vec4 unused) {
+vec4 shade(ivec2 pixel) {
+    // Eight samples, no two on a row or a column. The blur that follows evens them out.
     vec2 sums = vec2(0.0);
-    for (int y = 0; y < taps; y++) {
-        for (int x = 0; x < taps; x++) {
-            sums += textureLod(trail, (vec2(pixel) + (vec2(x, y) + 0.5) / float(taps)) * texel, 0.0).xy;
-        }
+    for (int i = 0; i < 8; i++) {
+        sums += trail_at(ivec2((vec2(pixel) + (vec2(i, (3 * i) & 7) + 0.5) / 8.0) * block));
     }
-    vec3 colour = colour_of(sums / float(taps * taps));
-    // One very bright pool must not flood the screen.
-    light = vec4(colour * inversesqrt(1.0 + 0.1 * dot(colour, vec3(1.0))), 0.0);
+    // Bright rivers glow more than their share, but one very bright pool must not flood the screen.
+    return vec4(sums / 8.0 * (sums.x + 2.0) / (sums.x + 16.0) / (1.0 + sums.x / 200.0), 0.0, 0.0);
 }

@@ -1,15 +1,13 @@
-// Carries the dust's trails on, colours them and adds the glow: all that lies under the sparks.
+// All that lies under the sparks: the dust's trails, and the glow.
 
 #include "lib/trail.glsl"
-#include "lib/colour.glsl"
 
 uniform sampler2D halo;
 uniform vec2 texel;
+vec2 pitch = HELD(texel);
 uniform float glow;
 
-void shade(ivec2 pixel, out vec4 light, out vec4 kept) {
-    vec2 sums = next_trail(pixel);
-    kept = vec4(sums, 0.0, 0.0);
-    vec3 haze = textureLod(halo, (vec2(pixel) + 0.5) * texel, 0.0).rgb;
-    light = vec4(colour_of(sums) + glow * haze, 0.0);
+vec4 shade(ivec2 pixel) {
+    vec2 haze = textureLod(halo, (vec2(pixel) + 0.5) * pitch, 0.0).xy;
+    return vec4(take_trail(pixel) + glow * haze, 0.0, 0.0);
 }

@@ -2,11 +2,14 @@
 
 #include "lib/screen.glsl"
 #include "lib/walls.glsl"
+#include "lib/colour.glsl"
 
 uniform vec4 grid;  // the picture's origin, and one cell's extent, in pixels
+uniform sampler2D halo;
 in vec2 solid;      // column and row
 out vec2 q;
 flat out vec4 heights;
+out vec3 edge_colour;
 
 void main() {
     const int CORNERS[6] = int[6](0, 1, 2, 1, 2, 3);
@@ -16,5 +19,8 @@ void main() {
     vec2 first = solid + side - 1.0;
     heights = heights_from(ivec2(first));
     q = at - 0.5 - first;
-    gl_Position = clip_position(grid.xy + at * grid.zw);
+    vec2 pixel = grid.xy + at * grid.zw;
+    gl_Position = clip_position(pixel);
+    vec2 beside = textureLod(halo, pixel / screen, 0.0).xy;
+    edge_colour = colour_of(vec2(0.8, 0.16) + 12.0 * beside, vec2(0.0)).rgb;
 }

@@ -1,25 +1,42 @@
-// From sums to light, and from light to the screen. Light is the square of a screen value.
+// From sums to a screen colour, through the table that develop.glsl makes.
 
-uniform sampler2D ramp;  // 256 x 1: the palette, from cold to hot
+#include "lib/held.glsl"
+
+const vec2 TABLE = vec2(512.0, 128.0);  // steps of brightness, and of heat
+const float KNEE = 8.0;                 // steps are close below this much light, and wide above
+
 uniform float exposure;
+float per_knee = HELD(exposure / KNEE);
 
-vec3 colour_of(vec2 sums) {
-    int heat = int(min(255.0, 255.0 * sums.y / (sums.x + 1e-6)));
-    return texelFetch(ramp, ivec2(heat, 0), 0).rgb * (sums.x * exposure);
+vec2 place_in_table(vec2 sums) {
+    float light = sums.x * per_knee + 1e-12;
+    return (TABLE - 1.0) * vec2(light * inversesqrt(light + light * light),
+                                min(1.0, sums.y / (sums.x + 1e-6)));
 }
 
-// Rivers are a hundred times brighter than the rest. Taking the root of the excess keeps their
-// hue and their threads, and only then do they pale toward a white that they never reach.
-vec3 developed(vec3 light) {
-    float level = dot(light, vec3(0.35, 0.45, 0.2));
-    float squeeze = inversesqrt(1.0 + 0.6 * level);
-    level *= squeeze;
-    light = light * squeeze + 0.09 * level * level;
-    light *= 1.0 + 0.6 * light;
-    return sqrt(light / (1.0 + light));
+// The light at a step of the table.
+float light_of_step(float index) {
+    float level = index * index / ((TABLE.x - 1.0) * (TABLE.x - 1.0));
+    return KNEE * level / max(1.0 - level, 1e-3);
 }
 
-// Under half a step of 8 bits either way, so black stays black.
-float dither(vec2 pixel) {
-    return (fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5) * (0.98 / 255.0);
+// 0..1, evenly spread over any few pixels.
+float dither(vec2 pixel) { return fract(dot(pixel, vec2(0.7548777, 0.5698403))); }
+
+#if PACKED
+// A software renderer takes longer to unpack and pack a colour than to work it out, so there the
+// table's 8-bit entries go to the screen as they are.
+layout(r32ui, binding = 3) readonly uniform uimage2D table;
+
+uvec4 colour_of(vec2 sums, vec2 pixel) {
+    return imageLoad(table, ivec2(place_in_table(sums) + 0.98 * dither(pixel)));
 }
+#else
+uniform sampler2D table;
+
+// The dither stays under half a step of 8 bits, so black stays black.
+vec4 colour_of(vec2 sums, vec2 pixel) {
+    vec3 colour = textureLod(table, (place_in_table(sums) + 0.5) / TABLE, 0.0).rgb;
+    return vec4(colour + (dither(pixel) - 0.5) * (0.98 / 255.0), 1.0);
+}
+#endif

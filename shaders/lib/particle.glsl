@@ -35,7 +35,9 @@ Stroke advance(uint index, inout vec4 state) {
     float age = fraction(cycle, 24);
     uint birth = hash(traits + (cycle >> 24));
     bool born = renew || (cycle & 0xFFFFFFu) < lapse * rate;
-    vec2 from = born ? vec2(fraction(birth, 16), fraction(birth >> 16, 16)) : state.xy;
+    // Each is born in its own thin column, so neighbours in memory draw on neighbouring pixels.
+    vec2 home = vec2((float(int(index)) + fraction(birth, 16)) * per_index, fraction(birth >> 16, 16));
+    vec2 from = born ? home : state.xy;
 
 #if SMOOTH
     vec3 here = textureLod(flow, from, 0.0).xyz;
@@ -55,8 +57,8 @@ Stroke advance(uint index, inout vec4 state) {
                      * clamp(min(margin.x, margin.y) * 160.0, 0.0, 1.0);
     float light = share * here.z * presence * (0.2 + 1.15 * min(speed, 1.2));
 #if SPARKS
-    // The first spark is 50 times as bright as the last, and their mean is 1.
-    light *= 0.2543 / ((float(index) + 0.5) * per_index + 0.02);
+    // The brightest spark is 50 times the faintest, and their mean is 1.
+    light *= 0.2543 / (fraction(birth * 0x9E3779B1u >> 16, 16) + 0.02);
 #endif
     return Stroke(panel.xy + from * panel.zw, panel.xy + state.xy * panel.zw,
                   light, min(0.98, speed * warmth), hash(cycle));

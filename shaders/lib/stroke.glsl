@@ -3,7 +3,10 @@
 // A stroke is a band along whichever axis it runs further on, called u here, with v the other.
 // Its ends are square to u, so that the strokes of successive frames join without bead or gap.
 
-uniform float width;  // pixels, at least 1
+#include "lib/held.glsl"
+
+uniform float stroke_width;  // pixels, at least 1
+float width = HELD(stroke_width);
 uniform float taper;  // how much a trail fades in one frame; the tail is that much older
 
 struct Band {

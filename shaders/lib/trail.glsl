@@ -1,11 +1,57 @@
-// Trails are the running mean of the sums, so brightness does not depend on the frame rate.
+// A layer's trails: for each pixel, the running means of light and of light times heat.
+//
+// Strokes are added straight to the trails, which then fade. Light 1 is ordinary brightness.
 
-#include "lib/sums.glsl"
+#include "lib/held.glsl"
 
-uniform sampler2D trail;
-uniform float fade;  // the share of a trail that one frame replaces
+const float BRIGHTEST = 160.0;
 
-vec2 next_trail(ivec2 pixel) {
-    vec2 old = texelFetch(trail, pixel, 0).xy;
-    return mix(old, take_sums(pixel, old), fade);
+#if COMPUTE
+// Both means ride in one integer, so that one atomic add lays a sample down:
+//   bits 16..31  light, in 1/UNITS
+//   bits 1..15   light times heat, in units twice as large
+//   bit 0        the light has overflowed in this frame. No add touches this bit.
+// Integer sums do not depend on their order, so the same frame gives the same pixels.
+layout(r32ui, binding = 2) uniform uimage2D trail;
+uniform float keep;  // the share of a trail that outlasts this frame
+uniform float luck;  // 0..1, new for each frame
+const float UNITS = 256.0;
+float kept_per_unit = HELD(keep / UNITS), frame_luck = HELD(luck);
+
+// Rounds up or down by `chance`, so that amounts far below one unit still come out right.
+uint packed_sums(vec2 sums, vec2 chance) {
+    int light = int(sums.x * UNITS + chance.x), warm = int(sums.y * (UNITS / 2.0) + chance.y);
+    return uint(light << 16 | warm << 1);
 }
+
+void add_light(ivec2 pixel, float light, float heat, uint bits) {
+    vec2 chance = (vec2(int(bits) & 255, int(bits >> 8) & 255) + 0.5) / 256.0;
+    uint added = packed_sums(min(light, 255.0) * vec2(1.0, heat), chance);
+    if (imageAtomicAdd(trail, pixel, added) > ~added) imageAtomicOr(trail, pixel, 1u);
+}
+
+vec2 trail_at(ivec2 pixel) {
+    uint both = imageLoad(trail, pixel).x;
+    vec2 sums = vec2(int(both >> 16), int(both & 0xFFFEu)) * kept_per_unit;
+    bool overflowed = (both & 1u) == 1u;
+    return overflowed ? BRIGHTEST * vec2(1.0, 0.6) : sums * (BRIGHTEST / max(BRIGHTEST, sums.x));
+}
+
+// Also stores the faded trail, which saves a pass. Call it once a pixel and frame, and last.
+vec2 take_trail(ivec2 pixel) {
+    vec2 sums = trail_at(pixel);
+    float chance = 0.99 * fract(frame_luck + dot(vec2(pixel), vec2(0.5698403, 0.7548777)));
+    imageStore(trail, pixel, uvec4(packed_sums(sums, vec2(chance))));
+    return sums;
+}
+#else
+// Floats, which a blended pass has faded already.
+uniform sampler2D trail;
+
+vec2 trail_at(ivec2 pixel) {
+    vec2 sums = texelFetch(trail, pixel, 0).xy;
+    return sums * (BRIGHTEST / max(BRIGHTEST, sums.x));
+}
+
+vec2 take_trail(ivec2 pixel) { return trail_at(pixel); }
+#endif

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from desirelines.picture import Floats, Ink
 from desirelines.settings.palettes import PALETTES
 
-RAMP_STEPS = 256
+TABLE = (512, 128)
+"""Steps of brightness and of heat, as in `lib/colour.glsl`."""
 
 # Björn Ottosson's OKLab (2020). Its last step is linear, so mixing can stop short of it.
 _TO_CONES = np.array(
@@ -26,9 +27,9 @@ def _rgb(*colours: str) -> NDArray[np.float64]:
 
 @cache
 def ramp(palette: str) -> Floats:
-    """(RAMP_STEPS, 4): light, from cold to hot."""
+    """(steps of heat, 4): linear light, from cold to hot."""
     stops = np.cbrt(_rgb(*PALETTES[palette].ramp) ** 2.2 @ _TO_CONES.T)
-    at = np.linspace(0, len(stops) - 1, RAMP_STEPS)
+    at = np.linspace(0, len(stops) - 1, TABLE[1])
     mixed = np.stack([np.interp(at, range(len(stops)), cone) for cone in stops.T], axis=1)
     linear = np.clip(mixed**3 @ np.linalg.inv(_TO_CONES).T, 0, 1)
     return np.pad(linear, ((0, 0), (0, 1))).astype(np.float32)

@@ -12,8 +12,17 @@ from desirelines.files import SHADERS
 Texture = Any
 Program = Any
 
-_GROUP = 128
-_ROWS_EACH = 16
+R32UI = 0x8236
+
+# Invocations across and down, and pixels for each. A card wants many short invocations. A software
+# renderer pays dearly to start one, and is fastest when it walks along a row.
+_GPU_GROUP = (32, 8, 1)
+_CPU_GROUP = (8, 2, 1024)
+_BLENDS = {
+    "add": (moderngl.ONE, moderngl.ONE),
+    "multiply": (moderngl.ZERO, moderngl.SRC_COLOR),
+    "over": (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),
+}
 _HOW_TO_GET_GL = {
     "linux": "Install the graphics driver, or on Debian: apt install libegl1 libgl1 libgl1-mesa-dri"
 }.get(sys.platform, "Update the graphics driver.")
@@ -42,6 +51,7 @@ class Device:
                 "Set it to auto or feedback."
             )
         self.compute = able and path != "feedback"
+        self.software = "llvmpipe" in self.name
         gl.gc_mode = "context_gc"
 
     def source(self, *files: str, **defines: int) -> str:
@@ -56,9 +66,9 @@ class Device:
             return re.sub(r'^#include "(.+)"$', lambda m: text(m[1]), code, flags=re.MULTILINE)
 
         header = [f"#version {430 if self.compute else 330} core"]
-        header += [
-            f"#define {k} {int(v)}" for k, v in (defines | {"COMPUTE": self.compute}).items()
-        ]
+        stage = files[-1].endswith(".comp")
+        defines = {"COMPUTE": self.compute, "COMPUTE_STAGE": stage, "PACKED": False} | defines
+        header += [f"#define {name} {int(value)}" for name, value in defines.items()]
         return "\n".join([*header, *map(text, files)])
 
     def program(self, name: str, **defines: int) -> Program:
@@ -78,14 +88,9 @@ class Device:
         return texture
 
     def blend(self, mode: str | None) -> None:
-        """`add`, `over` (which keeps the target opaque) or None."""
         self.gl.enable_only(moderngl.BLEND if mode else moderngl.NOTHING)
-        if mode == "add":
-            self.gl.blend_func = moderngl.ONE, moderngl.ONE
-        elif mode:
-            self.gl.blend_func = (
-                moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
-            )  # fmt: skip
+        if mode:
+            self.gl.blend_func = (*_BLENDS[mode], moderngl.ZERO, moderngl.ONE)
 
 
 def assign(program: Program, **uniforms: Any) -> None:
@@ -100,39 +105,44 @@ def assign(program: Program, **uniforms: Any) -> None:
 
 
 class Target:
-    """One or two textures of one size that a pass writes."""
+    """A texture that passes write."""
 
-    def __init__(self, device: Device, *textures: Texture) -> None:
-        self.textures = textures
-        self.size: tuple[int, int] = textures[0].size
-        self.texel = (1 / self.size[0], 1 / self.size[1])
-        self.framebuffer = device.gl.framebuffer(textures)
+    def __init__(self, device: Device, size: tuple[int, int], channels: int, dtype: str) -> None:
+        self.size = size
+        self.texture = device.texture(size, channels, dtype)
+        self.framebuffer = device.gl.framebuffer(self.texture)
 
 
 class PixelPass:
     """A shader file's `shade()`, run on each pixel of a target."""
 
-    def __init__(self, device: Device, name: str, outputs: int = 1) -> None:
+    def __init__(self, device: Device, name: str, packed: bool = False) -> None:
+        """With `packed`, `shade()` returns four 8-bit channels in one integer. Compute only."""
         self._device = device
-        defines = {"OUTPUTS": outputs, "GROUP": _GROUP, "EACH": _ROWS_EACH}
+        self._format = R32UI if packed else 0
         if device.compute:
-            source = device.source(f"{name}.glsl", "pixels.comp", **defines)
-            self._program = device.gl.compute_shader(source)
+            across, down, each = _CPU_GROUP if device.software else _GPU_GROUP
+            self._tile = (across * each, down)
+            defines = {"PACKED": packed, "ACROSS": across, "DOWN": down, "EACH": each}
+            self._program = device.gl.compute_shader(
+                device.source(f"{name}.glsl", "pixels.comp", **defines)
+            )
         else:
             self._program = device.gl.program(
                 vertex_shader=device.source("pixels.vert"),
-                fragment_shader=device.source(f"{name}.glsl", "pixels.frag", **defines),
+                fragment_shader=device.source(f"{name}.glsl", "pixels.frag"),
             )
             self._triangle = device.gl.vertex_array(self._program, [])
 
-    def run(self, target: Target, **uniforms: Any) -> None:
-        assign(self._program, texel=target.texel, **uniforms)
+    def run(self, target: Target, blend: str | None = None, **uniforms: Any) -> None:
+        """Only the OpenGL 3.3 path can `blend`."""
+        width, height = target.size
+        assign(self._program, texel=(1 / width, 1 / height), **uniforms)
         if self._device.compute:
-            for unit, texture in enumerate(target.textures):
-                texture.bind_to_image(unit, read=False)
-            self._program.run(-(-target.size[0] // _GROUP), -(-target.size[1] // _ROWS_EACH))
+            target.texture.bind_to_image(0, read=False, format=self._format)
+            self._program.run(-(-width // self._tile[0]), -(-height // self._tile[1]))
             self._device.gl.memory_barrier()
         else:
-            self._device.blend(None)
+            self._device.blend(blend)
             target.framebuffer.use()
             self._triangle.render(vertices=3)

@@ -22,8 +22,7 @@ class Field:
         self._samples = max(_FEWEST_SAMPLES, round(_SAMPLES_PER_SPAN / span(*grid)))
         self.cells = device.texture(grid, 4, "f4")
         self._forces = device.texture((3, _MOST_FORCES), 4, "f4")
-        self.flow = device.texture((grid[0] * self._samples, grid[1] * self._samples), 4, "f2")
-        self._target = Target(device, self.flow)
+        self.flow = Target(device, (grid[0] * self._samples, grid[1] * self._samples), 4, "f2")
         self._baked: tuple[Picture, float] | None = None
 
     def bake(self, shader: PixelPass, picture: Picture, swirl: float) -> None:
@@ -37,7 +36,7 @@ class Field:
             forces[:, : len(Force._fields)] = picture.forces[: len(forces)]
             self._forces.write(forces, viewport=(0, 0, 3, len(forces)))
         shader.run(
-            self._target,
+            self.flow,
             cells=self.cells,
             forces=self._forces,
             force_count=len(forces),

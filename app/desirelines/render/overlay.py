@@ -5,7 +5,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from desirelines.picture import Floats, Ink, Picture
+from desirelines.picture import Floats, Picture
 from desirelines.render import colours
 from desirelines.render.device import Device, Texture, assign
 from desirelines.render.layout import Rect
@@ -27,16 +27,15 @@ class Overlay:
     def begin(self, screen: tuple[int, int], palette: str) -> None:
         self._screen = screen
         inks = colours.inks(palette)
-        stone = tuple(((np.array(inks[Ink.COOL]) + inks[Ink.PAPER]) / 2) ** 2)
-        assign(self._wall, screen=screen, rim=min(screen) / 1080, stone=stone)
+        assign(self._wall, screen=screen, rim=min(screen) / 1080)
         assign(self._mark, screen=screen, inks=inks)
 
     def walls(
-        self, picture: Picture, rect: Rect, opacity: float, cells: Texture, halo: Texture
+        self, picture: Picture, rect: Rect, opacity: float, cells: Texture, lighting: dict[str, Any]
     ) -> None:
         solid = np.argwhere(picture.solid.T > 0).astype("f4", order="C")
         grid = self._grid(rect, rect.width / picture.grid[0])
-        assign(self._wall, cells=cells, halo=halo, grid=grid, opacity=opacity)
+        assign(self._wall, cells=cells, grid=grid, opacity=opacity, **lighting)
         self._draw(self._walls, solid, moderngl.TRIANGLES, 24)
 
     def marks(self, marks: Floats, rect: Rect, cell: float, opacity: float) -> None:

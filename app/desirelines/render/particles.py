@@ -17,6 +17,7 @@ LONGEST_LIFE = 5.0
 """Seconds. It and the clock's rate belong with `advance()` in `lib/particle.glsl`."""
 _CLOCK_RATE = 7680
 _LONGEST_FRAME = 0.5
+_LEAST_KEPT = 0.25
 _LIGHT_SHARES = (0.6, 0.4)
 """Of sparks and of dust."""
 _FASTEST = 1.3
@@ -29,15 +30,20 @@ class Step(NamedTuple):
     clock: int
     lapse: int
     seconds: float
-    fade: float
-    """The share of a trail that it replaces."""
+    keep: float
+    """The share of a trail that outlasts it."""
+
+    @property
+    def gain(self) -> float:
+        """The weight of its strokes. They fade with the trail, and must then replace what it lost."""
+        return (1 - self.keep) / self.keep
 
     @classmethod
     def between(cls, before: float, now: float, trail: float) -> "Step":
         clock = round(now * _CLOCK_RATE)
         lapse = min(max(0, clock - round(before * _CLOCK_RATE)), int(_LONGEST_FRAME * _CLOCK_RATE))
         seconds = lapse / _CLOCK_RATE
-        return cls(clock % 2**32, lapse, seconds, 1 - math.exp(-seconds / trail))
+        return cls(clock % 2**32, lapse, seconds, max(_LEAST_KEPT, math.exp(-seconds / trail)))
 
 
 class Swarm:
@@ -99,27 +105,27 @@ class Particles:
 
     def move(
         self, panel: Panel, field: Field, rect: Rect, step: Step, settings: Settings,
-        sums: tuple[Target, Target],
+        trails: tuple[Target, Target],
     ) -> None:  # fmt: skip
-        """Move a panel's swarm on, and add its strokes to the sparks' and the dust's `sums`."""
+        """Move a panel's swarm on, and add its strokes to the sparks' and the dust's `trails`."""
         swarm, picture, motion = self._swarms[panel.swarm], panel.picture, settings.particles
         columns, rows = picture.grid
         cells = motion.speed * span(columns, rows) * step.seconds
         salt = hash((settings.life.seed, panel.life, panel.swarm > 0))
         uniforms = {
-            "flow": field.flow,
+            "flow": field.flow.texture,
             "clock": step.clock,
             "lapse": step.lapse,
             "renew": swarm.life != panel.life,
             "travel": (cells / columns, cells / rows),
             "follow": 1 - math.exp(-step.seconds / (motion.inertia * picture.inertia)),
             "warmth": picture.heat / _FASTEST,
-            "taper": step.fade,
+            "taper": 1 - step.keep,
         }
         swarm.life = panel.life
-        width, height = sums[0].size
+        width, height = trails[0].size
         for kind, batches, count, light, target in zip(
-            self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, sums, strict=True
+            self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, trails, strict=True
         ):
             across, down = target.size[0] / width, target.size[1] / height
             uniforms |= {
@@ -127,8 +133,8 @@ class Particles:
                     rect.x * across, (height - rect.y) * down,
                     rect.width * across, -rect.height * down,
                 ),
-                "share": panel.opacity * light * rect.area * across * down / count,
-                "width": max(1.0, motion.width * min(target.size) / 1080),
+                "share": step.gain * panel.opacity * light * rect.area * across * down / count,
+                "stroke_width": max(1.0, motion.width * min(target.size) / 1080),
             }  # fmt: skip
             for size, batch in batches:
                 uniforms |= {"salt": salt % 2**32, "per_index": 1 / size}

@@ -41,7 +41,7 @@ class Renderer:
         self.device = Device(gl, settings.screen.gl)
         self.fine = {"auto": fine, "live": False, "fine": True}[settings.look.quality]
         self._particles = Particles(self.device, settings, self.fine)
-        self._passes = Passes(self.device)
+        self._passes = Passes(self.device, self.fine)
         self._overlay = Overlay(self.device)
         self._lettering = Lettering(self.device)
         self.canvas = Canvas(self.device, self._passes, size, self.fine)
@@ -60,11 +60,11 @@ class Renderer:
         """Draw into `canvas.screen`. `done` hears each pass's name as its calls have been made."""
         look = settings.look
         step, shown = self._flow(frame, settings, done)
-        self.canvas.glow(look)
+        self.canvas.glow(step)
         done("glow")
-        self.canvas.mist(look, step.fade)
+        self.canvas.mist(look, step)
         done("mist")
-        self.canvas.finish(look, step.fade)
+        self.canvas.finish(look, step)
         done("finish")
         self._draw_over(frame, settings, shown, done)
         self.device.gl.gc()
@@ -73,8 +73,6 @@ class Renderer:
         """Only move the particles on to this frame."""
         unseen = tuple(panel._replace(opacity=0.0) for panel in frame.panels)
         self._flow(frame._replace(panels=unseen), settings, lambda name: None)
-        if self.device.compute:
-            self.device.gl.memory_barrier()
 
     def warm_up(self, frame: Frame, settings: Settings) -> None:
         """Let the rivers form before the first `frame`, in a few long steps."""
@@ -84,7 +82,7 @@ class Renderer:
     def pixels(self) -> NDArray[np.uint8]:
         """(height, width, 3): the last frame, top row first."""
         width, height = self.canvas.size
-        data = self.canvas.screen.textures[0].read()
+        data = self.canvas.screen.texture.read()
         return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1, :, :3]
 
     def _flow(
@@ -104,7 +102,9 @@ class Renderer:
         done("flow")
         if step.lapse:
             for panel, field, rect in shown:
-                self._particles.move(panel, field, rect, step, settings, self.canvas.sums)
+                self._particles.move(panel, field, rect, step, settings, self.canvas.trails)
+        if self.device.compute:
+            self.device.gl.memory_barrier()
         done("particles")
         return step, shown
 
@@ -117,7 +117,7 @@ class Renderer:
         self.device.blend("over")
         self._overlay.begin(size, look.palette)
         for panel, field, rect in shown:
-            self._overlay.walls(panel.picture, rect, panel.opacity, field.cells, self.canvas.halo)
+            self._overlay.walls(panel.picture, rect, panel.opacity, field.cells, self.canvas.lighting(look))
         done("walls")
         labels = []
         for panel, _, rect in shown:

@@ -1,4 +1,4 @@
-"""The two ways to move a batch of particles and add their strokes to a layer's sums."""
+"""The two ways to move a batch of particles and add their strokes to a layer's trails."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -11,8 +11,8 @@ from desirelines.render.device import Device, Target, assign
 BATCH = 1 << 21
 """Particles. It keeps a buffer under 128 MiB and a dispatch under 65,535 groups."""
 
-_GROUP = 64
-_EACH = 16
+_GROUP = 8
+_EACH = 64
 
 
 class Strokes(ABC):
@@ -28,8 +28,8 @@ class Strokes(ABC):
         """Room for at most BATCH particles, who must be renewed on their first frame."""
 
     @abstractmethod
-    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
-        """Run `advance()` of `lib/particle.glsl` on a batch, and add the strokes to `sums`."""
+    def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
+        """Run `advance()` of `lib/particle.glsl` on a batch, and add the strokes to `trail`."""
 
     def _buffer(self, size: int) -> Any:
         buffer = self._device.gl.buffer(reserve=size)
@@ -52,10 +52,10 @@ class ComputedStrokes(Strokes):
     def batch(self, count: int) -> Any:
         return self._buffer(count * self.bytes_each)
 
-    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
+    def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
         assign(self._shader, count=count, **uniforms)
         batch.bind_to_storage_buffer(0)
-        sums.textures[0].bind_to_image(2)
+        trail.texture.bind_to_image(2)
         self._shader.run(-(-count // (_GROUP * _EACH)))
 
 
@@ -85,15 +85,15 @@ class DrawnStrokes(Strokes):
             for buffer in (self._buffer(count * self.bytes_each // 2) for _ in range(2))
         ]
 
-    def lay(self, batch: Any, count: int, sums: Target, uniforms: dict[str, Any]) -> None:
+    def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
         (_, mover, _), (moved, _, drawer) = batch
         batch.reverse()
-        sums.framebuffer.use()
+        trail.framebuffer.use()
         assign(self._move, **uniforms)
         mover.transform(moved, moderngl.POINTS, count)
         if uniforms["share"]:
             self._device.blend("add")
-            assign(self._draw, screen=sums.size, **uniforms)
+            assign(self._draw, screen=trail.size, **uniforms)
             if self._smooth:
                 drawer.render(moderngl.TRIANGLE_STRIP, 4, instances=count)
             else:

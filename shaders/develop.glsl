@@ -1,0 +1,23 @@
+// Makes the table of screen colours, by brightness and heat.
+//
+// Rivers are a hundred times brighter than the rest. Taking the root of the excess keeps their hue
+// and their threads, and only their cores pale, toward a white that they never reach.
+
+#include "lib/colour.glsl"
+
+uniform sampler2D ramp;  // the palette in linear light, one texel a step of heat
+
+vec3 srgb(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
+}
+
+vec4 shade(ivec2 entry) {
+    float light = light_of_step(float(entry.x));
+    light *= (light + 0.04) / (light + 0.3);  // a toe, for deep darks between the strokes
+    vec3 hue = texelFetch(ramp, ivec2(entry.y, 0), 0).rgb;
+    float level = 0.52 * light * inversesqrt(1.0 + 0.14 * light);
+    float pale = 0.036 * level * level * (0.35 + dot(hue, vec3(0.35, 0.45, 0.2)));
+    vec3 linear = hue * level + pale * mix(hue, vec3(1.0), 0.8) * 1.6;
+    linear *= 1.0 + 0.45 * linear;
+    return vec4(srgb(linear / (1.0 + linear)), 1.0);
+}
