@@ -15,8 +15,8 @@ vec4 shade(ivec2 entry) {
     float light = light_of_step(float(entry.x));
     light *= (light + 0.04) / (light + 0.3);  // a toe, for deep darks between the strokes
     vec3 hue = texelFetch(ramp, ivec2(entry.y, 0), 0).rgb;
-    float level = 0.52 * light * inversesqrt(1.0 + 0.14 * light);
-    float pale = 0.036 * level * level * (0.35 + dot(hue, vec3(0.35, 0.45, 0.2)));
+    float level = 0.55 * light * inversesqrt(1.0 + 0.07 * light);
+    float pale = 0.034 * level * level * (0.35 + dot(hue, vec3(0.35, 0.45, 0.2)));
     vec3 linear = hue * level + pale * mix(hue, vec3(1.0), 0.8) * 1.6;
     linear *= 1.0 + 0.45 * linear;
     return vec4(srgb(linear / (1.0 + linear)), 1.0);

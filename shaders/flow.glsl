@@ -3,7 +3,7 @@
 
 #include "lib/walls.glsl"
 
-uniform sampler2D forces;  // three texels a row, in the order of picture.Force
+layout(std140) uniform Forces { vec4 forces[3 * 256]; };  // three each, as in picture.Force
 uniform int force_count;
 uniform float samples;     // texels a cell
 uniform float span;
@@ -40,10 +40,11 @@ vec2 breeze_at(vec2 spans) {
     return vec2(dot(wave, KY), -dot(wave, KX));
 }
 
-// Takes out the part of the flow that runs into something `gap` away.
+// Takes out the part of the flow that runs into something `gap` away, and leans a little away from
+// it, since particles have inertia and would overshoot.
 vec2 glance(vec2 flow, vec2 away, float gap) {
-    float near = 1.0 - smoothstep(0.02, 0.5, gap);
-    return flow - away * min(dot(flow, away), 0.0) * near * (1.0 + 0.25 * near);
+    float near = 1.0 - smoothstep(0.08, 0.55, gap), close = 1.0 - smoothstep(0.0, 0.28, gap);
+    return flow + away * (0.3 * close * length(flow) - min(dot(flow, away), 0.0) * near);
 }
 
 vec4 shade(ivec2 texel) {
@@ -55,9 +56,9 @@ vec4 shade(ivec2 texel) {
     float light = max(field.z, 0.0);
 
     for (int i = 0; i < force_count; i++) {
-        vec4 place = texelFetch(forces, ivec2(0, i), 0);  // x, y, reach, ring
-        vec4 push = texelFetch(forces, ivec2(1, i), 0);   // dx, dy, outward, spin
-        vec2 effect = texelFetch(forces, ivec2(2, i), 0).xy;  // light, grip
+        vec4 place = forces[3 * i];      // x, y, reach, ring
+        vec4 push = forces[3 * i + 1];   // dx, dy, outward, spin
+        vec2 effect = forces[3 * i + 2].xy;  // light, grip
         vec2 offset = at - place.xy;
         float radius = length(offset), off_ring = (radius - place.w) / place.z;
         float strength = max(0.0, 1.0 - 0.25 * off_ring * off_ring);

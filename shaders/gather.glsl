@@ -10,6 +10,7 @@ vec4 shade(ivec2 pixel) {
     for (int i = 0; i < 8; i++) {
         sums += trail_at(ivec2((vec2(pixel) + (vec2(i, (3 * i) & 7) + 0.5) / 8.0) * block));
     }
+    sums /= 8.0 * float(DUST_GAIN);
     // Bright rivers glow more than their share, but one very bright pool must not flood the screen.
-    return vec4(sums / 8.0 * (sums.x + 2.0) / (sums.x + 16.0) / (1.0 + sums.x / 200.0), 0.0, 0.0);
+    return vec4(sums * (sums.x + 0.5) / (sums.x + 2.0) / (1.0 + sums.x / 25.0), 0.0, 0.0);
 }

@@ -9,5 +9,5 @@ uniform float glow;
 
 vec4 shade(ivec2 pixel) {
     vec2 haze = textureLod(halo, (vec2(pixel) + 0.5) * pitch, 0.0).xy;
-    return vec4(take_trail(pixel) + glow * haze, 0.0, 0.0);
+    return vec4(take_trail(pixel) / float(DUST_GAIN) + glow * haze, 0.0, 0.0);
 }

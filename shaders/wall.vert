@@ -12,10 +12,9 @@ flat out vec4 heights;
 out vec3 edge_colour;
 
 void main() {
-    const int CORNERS[6] = int[6](0, 1, 2, 1, 2, 3);
-    int quarter = gl_VertexID / 6, point = CORNERS[gl_VertexID % 6];
+    int quarter = (gl_VertexID / 6) & 3;
     vec2 side = vec2(quarter & 1, quarter >> 1);
-    vec2 at = solid + 0.5 * (side + vec2(point & 1, point >> 1));
+    vec2 at = solid + 0.5 * (side + corner());
     vec2 first = solid + side - 1.0;
     heights = heights_from(ivec2(first));
     q = at - 0.5 - first;

@@ -44,7 +44,7 @@ def bench(settings: Settings, frames: int, at: float) -> dict[str, Any]:
         lap("show")
         renderer.draw(frame, settings, lap)
     return {
-        "frame_ms": round(float(np.percentile(whole,20)), 2),
+        "frame_ms": round(float(np.median(whole)), 2),
         "p99_ms": round(float(np.percentile(whole, 99)), 2),
         "renderer": renderer.device.name,
         "path": "compute" if renderer.device.compute else "feedback",
@@ -52,5 +52,5 @@ def bench(settings: Settings, frames: int, at: float) -> dict[str, Any]:
         "particles": settings.particles.count,
         "size": str(settings.screen.size),
         "memory_mb": round(psutil.Process().memory_info().rss / 1e6),
-        "passes": {name: round(float(np.percentile(each,15)), 2) for name, each in laps.items()},
+        "passes": {name: round(float(np.median(each)), 2) for name, each in laps.items()},
     }

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, CycloptsError, Parameter, validators
 
 from desirelines.catalogue import study_function
-from desirelines.errors import UserError
+from desirelines.errors import UserError, nearest
 from desirelines.files import check_destination, data_folder
 
 if TYPE_CHECKING:
@@ -216,6 +216,12 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     try:
+        if sys.argv[1:] and not sys.argv[1].startswith("-") and sys.argv[1] not in app:
+            commands = [name for name in app if not name.startswith("-")]
+            raise UserError(
+                f"There is no command {sys.argv[1]!r}. "
+                f"The nearest is {nearest(sys.argv[1], commands)}."
+            )
         app(exit_on_error=False, print_error=False)
     except (UserError, CycloptsError) as error:
         print(f"desirelines: {error}", file=sys.stderr)

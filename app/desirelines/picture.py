@@ -148,8 +148,9 @@ class Picture:
     """A multiple of `particles.inertia`."""
     swirl: float = 1.0
     """A multiple of `particles.swirl`."""
-    heat: float = 1.0
-    """Multiplies speed on its way to colour: below 1 is cooler, above 1 warmer."""
+    still_heat: float = 0.0
+    fast_heat: float = 0.79
+    """The stretch of the palette, 0..1, that speed runs over. It may run backward."""
     breeze: float = 0.0
     """The swirl's clock in seconds. It stands still in a portrait."""
 

@@ -16,9 +16,11 @@ uniform bool renew;     // everyone is born now
 uniform vec2 travel;    // how far velocity 1 goes in this frame, in panels
 uniform float follow;   // the share of the gap to the field that velocity closes in this frame
 uniform vec4 panel;     // origin and extent in the pixels of the sums
+uniform vec4 panel_before;  // the same for the last frame, so that a moving panel leaves streaks
+uniform float longest;  // pixels
 uniform float share;    // one particle's light, as that many pixels of ordinary brightness
 uniform float per_index;  // 1 / the batch's size
-uniform float warmth;
+uniform vec2 heats;    // at rest, and at the greatest speed
 
 struct Stroke {
     vec2 tail, head;  // pixels
@@ -46,7 +48,7 @@ Stroke advance(uint index, inout vec4 state) {
 #endif
     // Each leans its own way off the field, so rivers have a breadth and no sink becomes a point.
     vec2 lean = vec2(fraction(traits >> 9, 6), fraction(traits >> 15, 6)) - 0.492;
-    vec2 wanted = here.xy * (1.0 + 0.3 * lean.x) + vec2(-here.y, here.x) * 0.16 * lean.y + 0.05 * lean;
+    vec2 wanted = here.xy * (1.0 + 0.3 * lean.x) + vec2(-here.y, here.x) * 0.07 * lean.y + 0.03 * lean;
     float nimble = min(1.0, follow * (0.6 + 0.8 * fraction(traits >> 21, 8)));
     vec2 velocity = born ? wanted : mix(state.zw, wanted, nimble);
     state = vec4(from + velocity * travel, velocity);
@@ -55,17 +57,23 @@ Stroke advance(uint index, inout vec4 state) {
     vec2 margin = min(state.xy, 1.0 - state.xy);
     float presence = min(1.0, 5.0 * min(age, 0.6 * (1.0 - age)))
                      * clamp(min(margin.x, margin.y) * 160.0, 0.0, 1.0);
-    float light = share * here.z * presence * (0.2 + 1.15 * min(speed, 1.2));
+    // A slow spark dwells on its pixels, so it is dimmed the more, or it would burn white.
+    float floor_ = SPARKS == 1 ? 0.28 : 0.65;
+    float light = share * here.z * presence * mix(floor_, 1.8, min(speed, 1.2));
 #if SPARKS
     // The brightest spark is 50 times the faintest, and their mean is 1.
     light *= 0.2543 / (fraction(birth * 0x9E3779B1u >> 16, 16) + 0.02);
 #endif
-    return Stroke(panel.xy + from * panel.zw, panel.xy + state.xy * panel.zw,
-                  light, min(0.98, speed * warmth), hash(cycle));
+    vec2 head = panel.xy + state.xy * panel.zw, run = head - panel_before.xy - from * panel_before.zw;
+#if SMOOTH
+    run *= longest / max(longest, length(run));
+#endif
+    return Stroke(head - run, head,
+                  light, mix(heats.x, heats.y, min(1.0, speed / 1.3)), hash(cycle));
 }
 
 // Where a grain of dust falls in this frame, if it is not drawn as a stroke.
 vec2 grain(Stroke stroke) {
     vec2 jitter = vec2(fraction(stroke.luck >> 16, 4), fraction(stroke.luck >> 20, 4)) - 0.47;
-    return mix(stroke.tail, stroke.head, fraction(stroke.luck >> 24, 8)) + 0.7 * jitter;
+    return mix(stroke.tail, stroke.head, 0.25 + 0.5 * fraction(stroke.luck >> 24, 8)) + 0.7 * jitter;
 }

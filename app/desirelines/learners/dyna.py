@@ -15,17 +15,19 @@ from desirelines.learners.maze import Maze, neighbour
 MOVED, REACHED_GOAL, BUMPED = range(3)
 _ACTION, _REPLAY, _START = range(3)
 
-LESSON_MARGIN = 0.12
-"""How far a taught action ends above the cell's others, as a share of the goal's worth."""
+LESSON_MARGIN = 0.1
+"""How far a taught action stands above the cell's others, as a share of the goal's worth."""
+_CIRCLING = 3
 
 STATE = np.dtype(
     [(name, "i8") for name in ("seed", "cell", "steps", "goals", "first_goal", "bumps")]
 )
 """`first_goal` is the step that first entered the goal, or 0."""
 STEP = np.dtype(
-    [("cell", "i4"), ("action", "i4"), ("entered", "i4"), ("outcome", "i4"), ("extra", "f8")]
+    [(name, "i4") for name in ("cell", "action", "entered", "outcome")]
+    + [("extra", "f8"), ("hope", "f8")]
 )
-"""One real move. `extra` is the part of its reward that visitors left."""
+"""One real move. `extra` is the part of its reward that visitors left, and `hope` its Q after."""
 
 
 class Rule(NamedTuple):
@@ -50,8 +52,12 @@ class Mind(NamedTuple):
     """(cells, 4): the model's reward, likewise."""
     recent: NDArray[np.int32]
     """A ring of the last moves, as `cell * 4 + action`."""
+    taught: NDArray[np.int64]
     lesson: NDArray[np.float64]
-    """(cells,): for how many more visits a taught cell is trusted over experience."""
+    heeded: NDArray[np.int64]
+    """Each (cells,): the action taught there, for how many more visits, and the last one's step."""
+    untaught: NDArray[np.float64]
+    """(cells, 4): a taught cell's Q before its lesson."""
     replayed: NDArray[np.float64]
     """(cells, 4): how much replay has changed each Q. Only the picture reads it."""
     footfall: NDArray[np.int64]
@@ -66,7 +72,10 @@ def newborn(maze: Maze, seed: int, hope: float, memory: int) -> Mind:
         led_to=np.full(shape, -1, np.int32),
         paid=np.zeros(shape),
         recent=np.zeros(memory, np.int32),
+        taught=np.zeros(shape[0], np.int64),
         lesson=np.zeros(shape[0]),
+        heeded=np.zeros(shape[0], np.int64),
+        untaught=np.zeros(shape),
         replayed=np.zeros(shape),
         footfall=np.zeros(shape[0], np.int64),
     )
@@ -100,6 +109,13 @@ def choose(q: NDArray[np.float64], cell: int, temperature: float, luck: float) -
 
 
 @kernel
+def _favour(q: NDArray[np.float64], cell: int, action: int, margin: float) -> None:
+    for other in range(4):
+        if other != action:
+            q[cell, other] = min(q[cell, other], q[cell, action] - margin)
+
+
+@kernel
 def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool) -> int:
     """Take a step for each STEP of `log`, or until death if `mortal`. Returns how many."""
     state = mind.state[0]
@@ -123,23 +139,27 @@ def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool
         paid[cell, action] = rule.reward * (extra + (outcome == REACHED_GOAL))
         recent[step % len(recent)] = cell * 4 + action
 
-        # A lesson wears off with use, and at once if following it hurts.
-        hurt = (outcome == BUMPED or extra < 0) and q[cell, action] == _best(q, cell)
-        lesson[cell] = 0.0 if hurt else max(0.0, lesson[cell] - 1)
+        if lesson[cell] > 0:
+            # A lesson wears off with use, faster if it leads in circles, and at once if it hurts.
+            lesson[cell] = max(0.0, lesson[cell] - 1 - _CIRCLING * (step - mind.heeded[cell] < 8))
+            mind.heeded[cell] = step
+            if action == mind.taught[cell] and (outcome == BUMPED or extra < 0):
+                lesson[cell] = 0.0
 
         # Turn 0 learns from the move just made, and the others from remembered ones:
-        # ΔQ(s, a) = α (r + γ max Q(s′, b) − Q(s, a)), with nothing to come after the goal.
+        # ΔQ(s, a) = α (r + γ max Q(s', b) − Q(s, a)), with nothing to come after the goal.
         s, a = cell, action
         for turn in range(rule.replays + 1):
             if turn:
                 luck = draw(seed, _REPLAY, step * 1024 + turn)
                 move = recent[int(luck * min(step + 1, len(recent)))]
                 s, a = move >> 2, move & 3
-            if lesson[s] == 0:
-                to_come = 0.0 if led_to[s, a] == maze.goal else _best(q, led_to[s, a])
-                change = rule.alpha * (paid[s, a] + rule.gamma * to_come - q[s, a])
-                q[s, a] += change
-                mind.replayed[s, a] += abs(change) * (turn > 0)
+            to_come = 0.0 if led_to[s, a] == maze.goal else _best(q, led_to[s, a])
+            change = rule.alpha * (paid[s, a] + rule.gamma * to_come - q[s, a])
+            q[s, a] += change
+            mind.replayed[s, a] += abs(change) * (turn > 0)
+            if lesson[s] > 0:
+                _favour(q, s, mind.taught[s], LESSON_MARGIN * rule.reward)
 
         state["steps"] += 1
         state["goals"] += outcome == REACHED_GOAL
@@ -150,24 +170,32 @@ def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool
         state["cell"] = _start(maze, seed, state["goals"]) if outcome == REACHED_GOAL else entered
         record = log[taken]
         record["cell"], record["action"], record["entered"] = cell, action, entered
-        record["outcome"], record["extra"] = outcome, extra
+        record["outcome"], record["extra"], record["hope"] = outcome, extra, q[cell, action]
     return len(log)
 
 
 def teach(mind: Mind, rule: Rule, cell: int, action: int, pull: float, visits: float) -> None:
     """Move a cell's values `pull` (0..1) of the way to favouring `action`.
 
-    Replay would undo that within a second, so the cell is also closed to learning for `visits`.
+    Replay would undo that within a second. So for some `visits`, the cell's other actions are held
+    below the taught one, whose own value goes on being learnt.
     """
-    q = mind.q[cell]
-    margin = LESSON_MARGIN * rule.reward
-    rivals = np.delete(q, action).max()
-    # No lesson promises more than the goal, or repeated sweeps would inflate each other for ever.
-    taught = max(q[action], min(rivals + margin / 2, rule.reward))
-    target = np.minimum(q, taught - margin)
-    target[action] = taught
-    q += pull * (target - q)
-    mind.lesson[cell] += pull * max(0.0, visits - mind.lesson[cell])
+    if not mind.lesson[cell]:
+        mind.untaught[cell] = mind.q[cell]
+    target = mind.q[cell : cell + 1].copy()
+    target[0, action] = target.max()
+    _favour(target, 0, action, LESSON_MARGIN * rule.reward)
+    mind.q[cell] += pull * (target[0] - mind.q[cell])
+    if mind.q[cell].argmax() == action:
+        had = mind.lesson[cell] * (mind.taught[cell] == action)
+        mind.taught[cell], mind.lesson[cell] = action, had + pull * max(0.0, visits - had)
+
+
+def rebel(mind: Mind) -> None:
+    """Drop all lessons, and take up again the hopes that they put down."""
+    cells = mind.lesson > 0
+    mind.q[cells] = np.maximum(mind.q[cells], mind.untaught[cells])
+    mind.lesson[cells] = 0
 
 
 @kernel

@@ -1,19 +1,19 @@
 """From trails to pixels: fading, glow and colour.
 
 There are two layers of trails. The sparks' is at full size. The dust's is too in `fine`, but in
-`live` it has about 540 rows, where one grain a frame is enough to make a smooth mist.
+`live` it has about 360 rows, where one grain a frame is enough to make a smooth mist.
 """
 
 from typing import Any
 
 from desirelines.render import colours
 from desirelines.render.device import R32UI, Device, PixelPass, Target
-from desirelines.render.particles import Step
+from desirelines.render.particles import DUST_GAIN, Step
 from desirelines.settings.sections import Look
 
-_MIST_ROWS = 540
+_MIST_ROWS = 360
 _GLOW_ROWS = 90
-_GLOW = 0.5
+_GLOW = 0.6
 
 
 class Passes:
@@ -22,9 +22,9 @@ class Passes:
     def __init__(self, device: Device, fine: bool) -> None:
         self.packed = device.compute and device.software and not fine
         self.fade = None if device.compute else PixelPass(device, "fade")
-        self.gather = PixelPass(device, "gather")
+        self.gather = PixelPass(device, "gather", DUST_GAIN=DUST_GAIN)
         self.blur = PixelPass(device, "blur")
-        self.mist = PixelPass(device, "mist")
+        self.mist = PixelPass(device, "mist", DUST_GAIN=DUST_GAIN)
         self.develop = PixelPass(device, "develop")
         self.finish = PixelPass(device, "finish", self.packed)
 

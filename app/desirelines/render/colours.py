@@ -22,13 +22,13 @@ _TO_CONES = np.array(
 
 
 def _rgb(*colours: str) -> NDArray[np.float64]:
-    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+    return np.array([[byte / 255 for byte in bytes.fromhex(colour[1:])] for colour in colours])
 
 
 @cache
 def ramp(palette: str) -> Floats:
     """(steps of heat, 4): linear light, from cold to hot."""
-    stops = np.cbrt(_rgb(*PALETTES[palette].ramp) ** 2.2 @ _TO_CONES.T)
+    stops = np.cbrt(_rgb(*PALETTES[palette].ramp.split()) ** 2.2 @ _TO_CONES.T)
     at = np.linspace(0, len(stops) - 1, TABLE[1])
     mixed = np.stack([np.interp(at, range(len(stops)), cone) for cone in stops.T], axis=1)
     linear = np.clip(mixed**3 @ np.linalg.inv(_TO_CONES).T, 0, 1)
@@ -42,8 +42,8 @@ def inks(palette: str) -> list[tuple[float, ...]]:
     by_ink = {
         Ink.SHADE: "#000000",
         Ink.PAPER: chosen.paper,
-        Ink.COOL: chosen.ramp[2],
-        Ink.WARM: chosen.ramp[4],
+        Ink.COOL: chosen.ramp.split()[2],
+        Ink.WARM: chosen.ramp.split()[4],
         Ink.TREAT: chosen.treat,
         Ink.SHOCK: chosen.shock,
         Ink.HAND: chosen.hand,

@@ -13,6 +13,7 @@ Texture = Any
 Program = Any
 
 R32UI = 0x8236
+_SOFTWARE = "llvmpipe"
 
 # Invocations across and down, and pixels for each. A card wants many short invocations. A software
 # renderer pays dearly to start one, and is fastest when it walks along a row.
@@ -51,7 +52,7 @@ class Device:
                 "Set it to auto or feedback."
             )
         self.compute = able and path != "feedback"
-        self.software = "llvmpipe" in self.name
+        self.software = _SOFTWARE in self.name
         gl.gc_mode = "context_gc"
 
     def source(self, *files: str, **defines: int) -> str:
@@ -116,21 +117,21 @@ class Target:
 class PixelPass:
     """A shader file's `shade()`, run on each pixel of a target."""
 
-    def __init__(self, device: Device, name: str, packed: bool = False) -> None:
+    def __init__(self, device: Device, name: str, packed: bool = False, **defines: int) -> None:
         """With `packed`, `shade()` returns four 8-bit channels in one integer. Compute only."""
         self._device = device
         self._format = R32UI if packed else 0
         if device.compute:
             across, down, each = _CPU_GROUP if device.software else _GPU_GROUP
             self._tile = (across * each, down)
-            defines = {"PACKED": packed, "ACROSS": across, "DOWN": down, "EACH": each}
+            defines |= {"PACKED": packed, "ACROSS": across, "DOWN": down, "EACH": each}
             self._program = device.gl.compute_shader(
                 device.source(f"{name}.glsl", "pixels.comp", **defines)
             )
         else:
             self._program = device.gl.program(
                 vertex_shader=device.source("pixels.vert"),
-                fragment_shader=device.source(f"{name}.glsl", "pixels.frag"),
+                fragment_shader=device.source(f"{name}.glsl", "pixels.frag", **defines),
             )
             self._triangle = device.gl.vertex_array(self._program, [])
 

@@ -7,7 +7,7 @@ import numpy as np
 from desirelines.picture import Force, Picture, span
 from desirelines.render.device import Device, PixelPass, Target
 
-_SAMPLES_PER_SPAN = 24
+_SAMPLES_PER_SPAN = 20
 _FEWEST_SAMPLES = 4
 _MOST_FORCES = 256
 _BREEZE_RATES = (0.21, -0.17, 0.37, -0.49)
@@ -21,7 +21,7 @@ class Field:
         self.grid = grid
         self._samples = max(_FEWEST_SAMPLES, round(_SAMPLES_PER_SPAN / span(*grid)))
         self.cells = device.texture(grid, 4, "f4")
-        self._forces = device.texture((3, _MOST_FORCES), 4, "f4")
+        self._forces = device.gl.buffer(reserve=_MOST_FORCES * 12 * 4, dynamic=True)
         self.flow = Target(device, (grid[0] * self._samples, grid[1] * self._samples), 4, "f2")
         self._baked: tuple[Picture, float] | None = None
 
@@ -34,11 +34,11 @@ class Field:
         forces = np.zeros((min(len(picture.forces), _MOST_FORCES), 12), "f4")
         if len(forces):
             forces[:, : len(Force._fields)] = picture.forces[: len(forces)]
-            self._forces.write(forces, viewport=(0, 0, 3, len(forces)))
+            self._forces.write(forces)
+        self._forces.bind_to_uniform_block(0)
         shader.run(
             self.flow,
             cells=self.cells,
-            forces=self._forces,
             force_count=len(forces),
             samples=self._samples,
             span=span(*self.grid),

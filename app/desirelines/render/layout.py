@@ -10,9 +10,9 @@ _SMALLEST_STRIP = 0.15
 """The strip's least share of the screen's width, or of its height when it lies below."""
 _LARGEST_PORTRAIT = 0.45
 """As a share of the world's width."""
-_TYPE = 0.067
+_TYPE = 0.07
 """A caption's size, as a share of its portrait's width."""
-_CAPTION_LINES = 2.5
+_CAPTION_LINES = 2.75
 
 
 class Rect(NamedTuple):
@@ -32,6 +32,12 @@ class Rect(NamedTuple):
         return Rect(
             self.x + (self.width - width) / 2, self.y + (self.height - height) / 2, width, height
         )
+
+    def flipped_into(self, screen: tuple[int, int], target: tuple[int, int]) -> "Rect":
+        """The same in a texture that covers the screen, whose rows GL counts from the bottom."""
+        across, down = target[0] / screen[0], target[1] / screen[1]
+        top = (screen[1] - self.y) * down
+        return Rect(self.x * across, top, self.width * across, -self.height * down)
 
     def toward(self, other: "Rect", share: float) -> "Rect":
         return Rect(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
@@ -75,11 +81,13 @@ def layout_for(size: tuple[int, int], strip: bool) -> Layout:
     # A portrait of width 1 takes this much room, with its margins and caption.
     slot = (1.2, 1 / _ASPECT + _CAPTION_LINES * _TYPE + 0.025)
     grids = [(across, -(-STRIP_LENGTH // across)) for across in (1, 2, 3, STRIP_LENGTH)]
-    scale, (across, down) = max(
-        (min(room[0] / a / slot[0], room[1] / (d * slot[1] + 0.05), _LARGEST_PORTRAIT * world.width),
-         (a, d))
-        for a, d in grids
-    )  # fmt: skip
+
+    def portrait_width(grid: tuple[int, int]) -> float:
+        fits = min(room[0] / (grid[0] * slot[0]), room[1] / (grid[1] * slot[1] + 0.05))
+        return min(fits, _LARGEST_PORTRAIT * world.width)
+
+    across, down = max(reversed(grids), key=portrait_width)
+    scale = portrait_width((across, down))
     pitch = (slot[0] * scale, slot[1] * scale)
     if is_beside:
         block = (min(room[0], pitch[0] * across * 1.1), room[1])

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import moderngl
 from PIL import Image, ImageDraw, ImageFont
 
 from desirelines.files import ASSETS
@@ -62,4 +61,4 @@ class Lettering:
             place=(x, y, line.texture.width, -line.texture.height),
             ink=(*colours.inks(palette)[label.ink], label.alpha),
         )
-        self._quad.render(moderngl.TRIANGLE_STRIP, 4)
+        self._quad.render(vertices=6)

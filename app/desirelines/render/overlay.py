@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import moderngl
 import numpy as np
 
 from desirelines.picture import Floats, Picture
@@ -17,10 +16,10 @@ class Overlay:
     def __init__(self, device: Device) -> None:
         gl = device.gl
         self._wall, self._mark = device.program("wall"), device.program("mark")
-        self._instances = gl.buffer(reserve=64, dynamic=True)
-        self._walls = gl.vertex_array(self._wall, [(self._instances, "2f/i", "solid")])
+        self._vertices = gl.buffer(reserve=64, dynamic=True)
+        self._walls = gl.vertex_array(self._wall, [(self._vertices, "2f", "solid")])
         self._marks = gl.vertex_array(
-            self._mark, [(self._instances, "1f 4f 3f 2f/i", "shape", "points", "sizes", "paint")]
+            self._mark, [(self._vertices, "1f 4f 3f 2f", "shape", "points", "sizes", "paint")]
         )
         self._screen = (1, 1)
 
@@ -36,18 +35,20 @@ class Overlay:
         solid = np.argwhere(picture.solid.T > 0).astype("f4", order="C")
         grid = self._grid(rect, rect.width / picture.grid[0])
         assign(self._wall, cells=cells, grid=grid, opacity=opacity, **lighting)
-        self._draw(self._walls, solid, moderngl.TRIANGLES, 24)
+        self._draw(self._walls, solid, 24)
 
     def marks(self, marks: Floats, rect: Rect, cell: float, opacity: float) -> None:
         """`cell` is a cell's size in pixels."""
         assign(self._mark, grid=self._grid(rect, cell), opacity=opacity)
-        self._draw(self._marks, marks, moderngl.TRIANGLE_STRIP, 4)
+        self._draw(self._marks, marks, 6)
 
     def _grid(self, rect: Rect, cell: float) -> tuple[float, ...]:
         return rect.x, self._screen[1] - rect.y, cell, -cell
 
-    def _draw(self, array: Any, instances: Floats, mode: int, vertices: int) -> None:
-        if len(instances):
-            self._instances.orphan(instances.nbytes)
-            self._instances.write(instances)
-            array.render(mode, vertices, instances=len(instances))
+    def _draw(self, array: Any, rows: Floats, vertices_each: int) -> None:
+        # Repeating the rows is several times faster on a software renderer than instancing.
+        if len(rows):
+            vertices = np.repeat(rows, vertices_each, axis=0)
+            self._vertices.orphan(vertices.nbytes)
+            self._vertices.write(vertices)
+            array.render(vertices=len(vertices))

@@ -9,7 +9,7 @@ from desirelines.errors import UserError
 from desirelines.picture import STRIP_LENGTH, Panel, span
 from desirelines.render.device import Device, PixelPass, Target
 from desirelines.render.field import Field
-from desirelines.render.layout import Layout, Rect
+from desirelines.render.layout import Layout
 from desirelines.render.strokes import BATCH, ComputedStrokes, DrawnStrokes
 from desirelines.settings.sections import Settings
 
@@ -17,11 +17,17 @@ LONGEST_LIFE = 5.0
 """Seconds. It and the clock's rate belong with `advance()` in `lib/particle.glsl`."""
 _CLOCK_RATE = 7680
 _LONGEST_FRAME = 0.5
+_LONGEST_STROKE = 40
+"""In pixels at 1080p. It bounds the work of a frame, however slow that was in coming."""
 _LEAST_KEPT = 0.25
-_LIGHT_SHARES = (0.6, 0.4)
+DUST_GAIN = 4
+"""Dust is faint, so its trails are kept this much brighter, clear of rounding noise."""
+_LIGHT_SHARES = (0.64, 0.36 * DUST_GAIN)
 """Of sparks and of dust."""
-_FASTEST = 1.3
-"""The speed that takes the palette's last colour, where 1 is a strong field's."""
+_PORTRAIT_DENSITY = (2.5, 1.3)
+"""Likewise, as a multiple of the world's."""
+_HOTTEST = 0.98
+"""Leaves room for rounding where two sums share one integer."""
 
 
 class Step(NamedTuple):
@@ -35,7 +41,7 @@ class Step(NamedTuple):
 
     @property
     def gain(self) -> float:
-        """The weight of its strokes. They fade with the trail, and must then replace what it lost."""
+        """Its strokes' weight. They fade with the trail, and must then replace what it lost."""
         return (1 - self.keep) / self.keep
 
     @classmethod
@@ -46,13 +52,23 @@ class Step(NamedTuple):
         return cls(clock % 2**32, lapse, seconds, max(_LEAST_KEPT, math.exp(-seconds / trail)))
 
 
+def _shares(layout: Layout, density: float, total: int) -> list[int]:
+    """The world's part of `total`, then each portrait's, with a spare for one that is arriving."""
+    if not layout.places:
+        return [total]
+    area = density * layout.places[0].area
+    portrait = round(area / (layout.world.area + STRIP_LENGTH * area), 2)
+    parts = [1 - STRIP_LENGTH * portrait] + [portrait] * (STRIP_LENGTH + 1)
+    return [max(1, round(total * part)) for part in parts]
+
+
 class Swarm:
     """One panel's particles, as batches of sparks and of dust."""
 
     def __init__(self, counts: tuple[int, int], batches: list[list[tuple[int, Any]]]) -> None:
         self.counts = counts
         self.batches = batches
-        self.life: int | None = None
+        self.last: Panel | None = None
         self.field: Field | None = None
 
 
@@ -75,15 +91,13 @@ class Particles:
         """Give each swarm its part of the pool. One whose part stays the same lives on."""
         count = settings.particles.count
         sparks = min(settings.particles.sparks, count // 2)
-        portrait = 0.0
-        if layout.places:
-            # Portraits are small, and need to be somewhat denser than the world to read.
-            area = 1.3 * layout.places[0].area
-            portrait = round(area / (layout.world.area + STRIP_LENGTH * area), 2)
-        parts = [1 - STRIP_LENGTH * portrait] + [portrait] * (STRIP_LENGTH + 1) * bool(portrait)
+        # Strokes in a portrait are short, so it takes more sparks than its area would have.
+        shares = [
+            _shares(layout, density, total)
+            for density, total in zip(_PORTRAIT_DENSITY, (sparks, count - sparks), strict=True)
+        ]
         swarms = {}
-        for index, part in enumerate(parts):
-            counts = (max(1, round(sparks * part)), max(1, round((count - sparks) * part)))
+        for index, counts in enumerate(zip(*shares, strict=True)):
             old = self._swarms.pop(index, None)
             swarms[index] = old if old and old.counts == counts else self._swarm(counts)
         self._swarms = swarms
@@ -104,7 +118,7 @@ class Particles:
         return swarm.field
 
     def move(
-        self, panel: Panel, field: Field, rect: Rect, step: Step, settings: Settings,
+        self, panel: Panel, field: Field, layout: Layout, step: Step, settings: Settings,
         trails: tuple[Target, Target],
     ) -> None:  # fmt: skip
         """Move a panel's swarm on, and add its strokes to the sparks' and the dust's `trails`."""
@@ -112,30 +126,32 @@ class Particles:
         columns, rows = picture.grid
         cells = motion.speed * span(columns, rows) * step.seconds
         salt = hash((settings.life.seed, panel.life, panel.swarm > 0))
+        renew = not swarm.last or swarm.last.life != panel.life
         uniforms = {
             "flow": field.flow.texture,
             "clock": step.clock,
             "lapse": step.lapse,
-            "renew": swarm.life != panel.life,
+            "renew": renew,
             "travel": (cells / columns, cells / rows),
             "follow": 1 - math.exp(-step.seconds / (motion.inertia * picture.inertia)),
-            "warmth": picture.heat / _FASTEST,
+            "heats": tuple(_HOTTEST * heat for heat in (picture.still_heat, picture.fast_heat)),
             "taper": 1 - step.keep,
         }
-        swarm.life = panel.life
-        width, height = trails[0].size
+        rect = layout.rect(panel)
+        before = layout.rect(swarm.last) if swarm.last and not renew else rect
+        swarm.last = panel
         for kind, batches, count, light, target in zip(
             self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, trails, strict=True
         ):
-            across, down = target.size[0] / width, target.size[1] / height
+            scale = min(target.size) / 1080
+            now, then = (each.flipped_into(trails[0].size, target.size) for each in (rect, before))
             uniforms |= {
-                "panel": (
-                    rect.x * across, (height - rect.y) * down,
-                    rect.width * across, -rect.height * down,
-                ),
-                "share": step.gain * panel.opacity * light * rect.area * across * down / count,
-                "stroke_width": max(1.0, motion.width * min(target.size) / 1080),
-            }  # fmt: skip
+                "panel": now,
+                "panel_before": then,
+                "share": step.gain * panel.opacity * light * abs(now.area) / count,
+                "stroke_width": max(1.0, motion.width * scale),
+                "longest": _LONGEST_STROKE * scale,
+            }
             for size, batch in batches:
                 uniforms |= {"salt": salt % 2**32, "per_index": 1 / size}
                 kind.lay(batch, size, target, uniforms)

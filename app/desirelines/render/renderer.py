@@ -101,8 +101,8 @@ class Renderer:
         ]
         done("flow")
         if step.lapse:
-            for panel, field, rect in shown:
-                self._particles.move(panel, field, rect, step, settings, self.canvas.trails)
+            for panel, field, _ in shown:
+                self._particles.move(panel, field, layout, step, settings, self.canvas.trails)
         if self.device.compute:
             self.device.gl.memory_barrier()
         done("particles")
@@ -117,7 +117,9 @@ class Renderer:
         self.device.blend("over")
         self._overlay.begin(size, look.palette)
         for panel, field, rect in shown:
-            self._overlay.walls(panel.picture, rect, panel.opacity, field.cells, self.canvas.lighting(look))
+            self._overlay.walls(
+                panel.picture, rect, panel.opacity, field.cells, self.canvas.lighting(look)
+            )
         done("walls")
         labels = []
         for panel, _, rect in shown:

@@ -11,8 +11,9 @@ from desirelines.render.device import Device, Target, assign
 BATCH = 1 << 21
 """Particles. It keeps a buffer under 128 MiB and a dispatch under 65,535 groups."""
 
-_GROUP = 8
-_EACH = 64
+# Invocations in a group, and particles for each.
+_GPU_GROUP = (128, 1)
+_CPU_GROUP = (8, 24)
 
 
 class Strokes(ABC):
@@ -45,8 +46,10 @@ class ComputedStrokes(Strokes):
 
     def __init__(self, device: Device, sparks: bool, smooth: bool) -> None:
         super().__init__(device)
+        group, each = _CPU_GROUP if device.software else _GPU_GROUP
+        self._per_group = group * each
         self._shader = device.gl.compute_shader(
-            device.source("particles.comp", SPARKS=sparks, SMOOTH=smooth, GROUP=_GROUP, EACH=_EACH)
+            device.source("particles.comp", SPARKS=sparks, SMOOTH=smooth, GROUP=group, EACH=each)
         )
 
     def batch(self, count: int) -> Any:
@@ -56,7 +59,7 @@ class ComputedStrokes(Strokes):
         assign(self._shader, count=count, **uniforms)
         batch.bind_to_storage_buffer(0)
         trail.texture.bind_to_image(2)
-        self._shader.run(-(-count // (_GROUP * _EACH)))
+        self._shader.run(-(-count // self._per_group))
 
 
 class DrawnStrokes(Strokes):
@@ -95,6 +98,6 @@ class DrawnStrokes(Strokes):
             self._device.blend("add")
             assign(self._draw, screen=trail.size, **uniforms)
             if self._smooth:
-                drawer.render(moderngl.TRIANGLE_STRIP, 4, instances=count)
+                drawer.render(moderngl.TRIANGLES, 6, instances=count)
             else:
                 drawer.render(moderngl.POINTS, count)

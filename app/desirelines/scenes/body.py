@@ -8,9 +8,9 @@ import numpy as np
 from desirelines.picture import Force, Ink, Marks
 from desirelines.scenes.contract import TICK, ease
 
-_TAIL_TICKS = 44
-_GLIDE = ease(0.045)
-_FLINCH = 0.34
+_TAIL_TICKS = 32
+_GLIDE = ease(0.028)
+_FLINCH = 0.45
 _WAVE_SECONDS = 2.6
 _WAVE_GAP = 1.0
 """Seconds. However fast goals come, the world must not flash."""
@@ -28,6 +28,7 @@ class Body:
 
     def _appear(self, x: float, y: float) -> None:
         self.x, self.y = self._origin = self._target = x, y
+        self._lead = complex(x, y)
         self._bumped = False
         self._reborn_at: tuple[float, float] | None = None
         self._tail = deque([(x, y)] * _TAIL_TICKS, _TAIL_TICKS)
@@ -49,8 +50,12 @@ class Body:
         if self._bumped:
             along = _FLINCH * math.sin(math.pi * along**0.6)
         (x0, y0), (x1, y1) = self._origin, self._target
-        self.x += (x0 + (x1 - x0) * along - self.x) * _GLIDE
-        self.y += (y0 + (y1 - y0) * along - self.y) * _GLIDE
+        # Two lags in a row round the corners even of a scurry.
+        self._lead += (
+            complex(x0 + (x1 - x0) * along, y0 + (y1 - y0) * along) - self._lead
+        ) * _GLIDE
+        self.x += (self._lead.real - self.x) * _GLIDE
+        self.y += (self._lead.imag - self.y) * _GLIDE
         self._tail.append((self.x, self.y))
         if self._reborn_at and stride >= 1:
             if not self._waves or self._waves[-1][2] > _WAVE_GAP:
@@ -67,14 +72,16 @@ class Body:
 
     def draw(self, marks: Marks) -> list[Force]:
         x, y, size, shown = self.x, self.y, self._size, self._shown
-        tail = np.array(self._tail)[1::2]
+        tail = np.array(self._tail)
         near = np.linspace(0, 1, len(tail))
+        night = min(1.0, math.dist((x, y), self._target) ** 2) if self._reborn_at else 1.0
         # White alone would be lost in a white river, so the body carries its own night with it.
-        marks.disc(x, y, 0.09 * size, Ink.SHADE, 0.8 * shown, blur=0.3 * size)
-        marks.path(tail, 0.05 * size * near, Ink.SHADE, 0.6 * shown * near[1:], blur=0.05 * size)
-        marks.path(tail, 0.036 * size * near**2, Ink.PAPER, shown * near[1:] ** 1.2)
-        marks.disc(x, y, 0.05 * size, Ink.WARM, 0.7 * shown, blur=0.13 * size)
-        marks.disc(x, y, 0.058 * size, Ink.PAPER, shown, blur=0.02 * size)
+        marks.disc(x, y, 0.1 * size, Ink.SHADE, 0.85 * shown * night, blur=0.34 * size)
+        marks.path(tail, 0.012 * size, Ink.SHADE, 0.7 * shown * near[1:], blur=0.09 * size)
+        marks.path(tail, 0.009 * size * near, Ink.PAPER, shown * near[1:], blur=0.014 * size)
+        marks.disc(x, y, 0.03 * size, Ink.WARM, shown, blur=0.17 * size)
+        marks.disc(x, y, 0.046 * size, Ink.PAPER, shown, blur=0.04 * size)
+        marks.ring(x, y, 0.105 * size, 0.003 * size, Ink.PAPER, 0.7 * shown)
         forces = [Force(x, y, 0.3 * size, outward=0.8 * shown)]
         for wave_x, wave_y, seconds in self._waves:
             strength = min(1.0, seconds / 0.2) * (1 - seconds / _WAVE_SECONDS) ** 1.5

@@ -91,7 +91,10 @@ class Scene(ABC):
 
     @abstractmethod
     def values(self) -> Floats:
-        """(rows, columns, 4): what it expects of going up, right, down and left; 1 is high."""
+        """(rows, columns, 4): what it expects of going up, right, down and left.
+
+        1 is high, and NaN stands where it never acts.
+        """
 
     @abstractmethod
     def portrait(self) -> Portrait:

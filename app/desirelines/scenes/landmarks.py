@@ -9,13 +9,13 @@ def draw_landmarks(marks: Marks, maze: Maze, known: float, weight: float = 1.0) 
     size = span(maze.columns, maze.rows) ** 0.6
     for start in maze.starts:
         x, y = maze.centre(start)
-        marks.disc(x, y, 0.1 * size, Ink.SHADE, 0.6, blur=0.2 * size)
+        marks.disc(x, y, 0.18 * size, Ink.SHADE, 0.7, blur=0.25 * size)
         marks.ring(x, y, 0.15 * size, 0.005 * size * weight, Ink.PAPER, 0.75)
     x, y = maze.centre(maze.goal)
     marks.disc(x, y, 0.03 * size, Ink.WARM, 0.8 - 0.3 * known, blur=(0.4 - 0.25 * known) * size)
     marks.disc(x, y, 0.028 * size * weight**0.5, Ink.PAPER, 0.95)
     marks.ring(x, y, 0.15 * size, 0.005 * size * weight, Ink.WARM, 0.9 * (1 - known))
     return [
-        Force(x, y, 0.42 * size, 0.1 * size, outward=-1.5 * known, spin=0.95 * known, grip=known),
-        Force(x, y, 0.55 * size, light=-0.7 * known),
+        Force(x, y, 0.46 * size, 0.1 * size, outward=-1.35 * known, spin=1.0 * known, grip=known),
+        Force(x, y, 0.55 * size, light=-0.8 * known),
     ]

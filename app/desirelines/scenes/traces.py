@@ -130,12 +130,13 @@ class Traces:
         for cell, shock in self._shocks.items():
             x, y = self._maze.centre(cell)
             shown = min(1.0, shock.age / _APPEAR) * max(0, 1 - shock.age / rules.shock_fade) ** 0.6
-            turn = np.arange(7) * math.tau / 7 + 0.3 * shock.age
-            dx, dy = np.cos(turn) * shown, np.sin(turn) * shown
-            marks.disc(x, y, 0.02, Ink.SHOCK, 0.6 * shown, blur=0.35)
+            turn = np.arange(12) * math.tau / 12 + 0.3 * shock.age
+            spike = shown * np.resize((1.1, 0.65), 12)
+            dx, dy = np.cos(turn) * spike, np.sin(turn) * spike
+            marks.disc(x, y, 0.01, Ink.SHOCK, 0.8 * shown, blur=0.3)
             marks.line(
                 x + 0.04 * dx, y + 0.04 * dy, x + 0.22 * dx, y + 0.22 * dy,
-                0.018, Ink.SHOCK, shown, end_radius=0.0,
+                0.009, Ink.SHOCK, shown, end_radius=0.0,
             )  # fmt: skip
-            forces.append(Force(x, y, 0.42, outward=2.2 * shown, light=-0.8 * shown))
+            forces.append(Force(x, y, 0.34, outward=1.8 * shown, light=-0.3 * shown))
         return forces

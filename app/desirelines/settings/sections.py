@@ -66,14 +66,14 @@ class Particles(Section):
 
     owner = "look"
     count: int = setting(
-        300_000, "How many, shared by the world and the portraits.", 100, 1_000_000_000, live=False
+        300_000, "How many, shared by the world and the portraits.", 100, 10**12, live=False
     )
     sparks: int = setting(
-        24_000, "How many of them are bright, up to half. The rest are dust.", 50, 2_000_000,
+        32_000, "How many of them are bright, up to half. The rest are dust.", 50, 2_000_000,
         live=False,
     )  # fmt: skip
     speed: float = setting(1.3, "How fast a strong field carries them.", 0.1, 5, unit="cells/s")
-    inertia: float = setting(0.3, "How long they take to follow the field.", 0.02, 3, unit="s")
+    inertia: float = setting(0.26, "How long they take to follow the field.", 0.02, 3, unit="s")
     swirl: float = setting(1.0, "The strength of the breeze that stirs an empty mind.", 0, 6)
     width: float = setting(1.0, "A stroke's width.", 0.5, 4, unit="pixels at 1080p")
 

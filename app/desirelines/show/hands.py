@@ -83,6 +83,8 @@ class Hands:
     def lift(self, number: int) -> None:
         if hand := self._down.pop(number, None):
             self._drag(hand)
+            if hand.swept and hand.still < _REST_SECONDS:
+                self._pull_anchor(hand, abs(hand.at - hand.anchor))
             self._settle_tap(hand)
             self._lifted.append(hand)
             if hand.after_tap is not None:
@@ -135,7 +137,7 @@ class Hands:
                     Force(x, y, _REACH * size, 0, push.real, push.imag, 0, 0.9 * shown, 0.9 * shown)
                 )
                 marks.ring(x, y, 0.26 * size, 0.012 * size, Ink.SHADE, shown / 2, blur=0.06 * size)
-                marks.ring(x, y, 0.26 * size, 0.007 * size, Ink.HAND, 0.9 * shown, blur=0.01 * size)
+                marks.ring(x, y, 0.26 * size, 0.004 * size, Ink.HAND, 0.9 * shown, blur=0.01 * size)
         return forces
 
     def _in_cells(self, x: float, y: float) -> complex:
@@ -146,13 +148,17 @@ class Hands:
 
     def _drag(self, hand: _Hand) -> None:
         leash = _LEASH * span(*self.grid)
-        while (gap := abs(hand.at - hand.anchor)) >= leash:
-            pieces = math.ceil(leash / _LONGEST_PIECE)
-            piece = (hand.at - hand.anchor) * leash / gap / pieces
-            for _ in range(pieces):
-                self._emit(Act.SWEEP, hand.anchor + piece / 2, piece)
-                hand.anchor += piece
+        while abs(hand.at - hand.anchor) >= leash:
+            self._pull_anchor(hand, leash)
             hand.still, hand.swept = 0.0, True
+
+    def _pull_anchor(self, hand: _Hand, distance: float) -> None:
+        gap = hand.at - hand.anchor
+        pieces = math.ceil(distance / _LONGEST_PIECE)
+        for _ in range(pieces):
+            piece = gap / abs(gap) * (distance / pieces)
+            self._emit(Act.SWEEP, hand.anchor + piece / 2, piece)
+            hand.anchor += piece
 
     @staticmethod
     def _may_tap(hand: _Hand) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from desirelines.picture import MARK_ALPHA, STRIP_LENGTH, Floats, Panel, Picture, Portrait
+from desirelines.picture import MARK_ALPHA, STRIP_LENGTH, Panel, Picture, Portrait
 
 
 def between(progress: float, start: float, end: float) -> float:
@@ -60,9 +61,8 @@ def _blend(old: Picture, new: Picture, share: float) -> Picture:
     if share == 1:
         return new
 
-    def mixed(name: str) -> Floats:
-        mix: Floats = getattr(old, name) * (1 - share) + getattr(new, name) * share
-        return mix
+    def mixed(name: str) -> Any:
+        return getattr(old, name) * (1 - share) + getattr(new, name) * share
 
     before, after = _faded(old, 1 - share), _faded(new, share)
     return replace(
@@ -70,7 +70,10 @@ def _blend(old: Picture, new: Picture, share: float) -> Picture:
         forces=before.forces + after.forces,
         marks=np.concatenate([before.marks, after.marks]),
         labels=before.labels + after.labels,
-        **{name: mixed(name) for name in ("flow", "solid", "light", "inertia", "swirl", "heat")},
+        **{
+            name: mixed(name)
+            for name in ("flow", "solid", "light", "inertia", "swirl", "still_heat", "fast_heat")
+        },
     )
 
 

@@ -24,7 +24,8 @@ def with_views(picture: Picture, values: Floats, field: float, petals: float) ->
         marks.line(x - dx, y - dy, *neck, 0.002, Ink.PAPER, 0.9 * field, 0.004 + 0.03 * length)
         marks.line(*neck, x + dx, y + dy, 0.19 * length, Ink.PAPER, 0.95 * field, 0.0)
     if petals:
-        q = values[rows, columns]
+        acts = ~np.isnan(values[rows, columns, 0])
+        x, y, q = x[acts], y[acts], values[rows, columns][acts]
         best = q.max(axis=1)
         for action, (dx, dy) in enumerate(MOVES):
             value = q[:, action]
@@ -46,7 +47,7 @@ def with_views(picture: Picture, values: Floats, field: float, petals: float) ->
             ]
     return replace(
         picture,
-        light=picture.light * (1 - 0.85 * max(field, petals)),
+        light=picture.light * (1 - 0.9 * max(field, petals)),
         marks=np.concatenate([marks.array(), picture.marks]),
         labels=(*picture.labels, *labels),
     )

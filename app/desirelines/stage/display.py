@@ -45,7 +45,7 @@ class Display:
 
     @property
     def rate(self) -> float:
-        """A limit for drivers that do not wait for the screen; a little above that of the screen."""
+        """A little above the screen's, as a limit for drivers that do not wait for it."""
         return 1.1 * self._window.refresh_rate
 
     def listen(self) -> None:

@@ -24,8 +24,13 @@ def typical_vector(life: Life) -> float:
     return typical_length(dyna.vectors(life.mind.q)[~life.maze.solid], _CALM * life.rule.reward)
 
 
-def flow(life: Life, typical: float) -> Floats:
-    return as_flow(dyna.vectors(life.mind.q), typical).reshape(life.maze.rows, -1, 2)
+def flow(life: Life, typical: float, worn: NDArray[np.float64]) -> Floats:
+    """Q alone gives each direction. Values shrink with the distance from the goal, so a `worn`
+    (cells,) path is quickened, or the river would only begin half-way."""
+    vectors = dyna.vectors(life.mind.q)
+    length = np.hypot(*vectors.T) + 1e-12
+    quickened = np.maximum(length, np.minimum(12 * length, 0.75 * typical * worn))
+    return as_flow(vectors * (quickened / length)[:, None], typical).reshape(life.maze.rows, -1, 2)
 
 
 def wear(life: Life) -> NDArray[np.float64]:
@@ -84,9 +89,9 @@ class Painter:
         marks.ring(x, y, 0.2 * size, 0.008 * size, Ink.WARM, 0.9, share=self._age)
         forces += self._traces.draw(marks, rules)
         forces += self.body.draw(marks)
-        light = 0.72 + 0.5 * self._wear
+        light = 0.75 + 0.55 * self._wear
         return Picture(
-            flow=flow(life, self._typical),
+            flow=flow(life, self._typical, self._wear * self._known),
             solid=self._traces.heights(),
             light=light.reshape(maze.rows, -1).astype(np.float32),
             forces=tuple(forces),
@@ -106,4 +111,7 @@ class Painter:
         ahead = 0.15 + 0.25 * (moves * 0.754878 % 1)
         x = cells % maze.columns + 0.5 + heading[:, 0] * ahead + heading[:, 1] * aside
         y = cells // maze.columns + 0.5 + heading[:, 1] * ahead + heading[:, 0] * aside
-        marks.disc(x, y, 0.011 * bright, Ink.PAPER, 0.9 * bright, blur=0.02 + 0.05 * bright)
+        marks.disc(x, y, 0.0, Ink.PAPER, 0.6 * bright, blur=0.04 + 0.08 * bright)
+        dx, dy = heading.T * 0.13 * bright
+        marks.line(x, y, x + dx, y + dy, 0.007, Ink.PAPER, bright**0.5, end_radius=0.0)
+        marks.disc(x, y, 0.004 + 0.011 * bright, Ink.PAPER, bright**0.5)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from desirelines.maps import Cell
-from desirelines.picture import Ink, Marks, Picture, Portrait
+from desirelines.picture import Marks, Picture, Portrait
 from desirelines.scenes.dyna.life import Life
 from desirelines.scenes.dyna.painter import flow, typical_vector, wear
 from desirelines.scenes.landmarks import draw_landmarks
-from desirelines.scenes.routes import counted, draw_thread, nearness
+from desirelines.scenes.portraits import counted, tint
+from desirelines.scenes.routes import draw_desire_line, draw_thread, nearness
 
 
 class Traits(NamedTuple):
@@ -84,18 +85,24 @@ def portray(number: int, life: Life, twin: Life, met: Counter[str], breeze: floa
     marks = Marks()
     forces = draw_landmarks(marks, maze, known=float(life.goals > 0), weight=3)
     if touched and (twin_route := twin.route()):
-        draw_thread(marks, twin_route, maze, Ink.PAPER)
+        draw_thread(marks, twin_route, maze)
+    if route:
+        draw_desire_line(marks, route, maze)
     worn = nearness(route, maze) if route else wear(life)
+    # The longer it searched, the more of the land it knows, and the more of it is lit.
+    land = float(np.interp(traits.search, (2, 15), (0.14, 0.5)))
+    still_heat, fast_heat = tint(number)
     picture = Picture(
-        flow=flow(life, typical_vector(life)),
+        flow=flow(life, 1.2 * typical_vector(life), 1.6 * worn),
         solid=maze.solid.reshape(maze.rows, -1).astype(np.float32),
-        light=(0.4 + 1.2 * worn).reshape(maze.rows, -1).astype(np.float32),
+        light=(land + (0.85 - land) * worn).reshape(maze.rows, -1).astype(np.float32),
         forces=tuple(forces),
         marks=marks.array(),
-        # Those who found the goal early burn warm, and those who turn often flow nimbly.
-        heat=float(np.interp(traits.search, (3, 8, 14), (1.5, 0.9, 0.35))),
+        still_heat=still_heat,
+        fast_heat=fast_heat,
+        # The more it turns, the more nimbly it flows; the more it strays, the more it swirls.
         inertia=float(np.interp(traits.turning, (0.25, 0.55), (0.9, 0.3))),
-        swirl=float(np.interp(traits.clumsiness, (0.08, 0.18), (0.5, 3.0))),
+        swirl=float(np.interp(traits.detour, (1, 1.3), (0.7, 2.5))),
         breeze=breeze,
     )
     deeds = counted(life.goals, "goal")

@@ -19,7 +19,11 @@ from desirelines.scenes.traces import Traces
 from desirelines.settings.sections import Settings
 
 _TEACHING_PER_CELL = 5.0
-_LESSON_VISITS = 8.0
+_LESSON_VISITS = 40.0
+_EXPERIENCED = 3
+_PATIENCE = 8
+"""With that many goals behind it, it rebels against lessons that lead nowhere for this many times
+the shortest trip."""
 _SCENT_MOVES = 3
 _SCENT_VISITS = 2.0
 _SAVOUR_STEPS = 2.5
@@ -39,6 +43,7 @@ class DynaScene(Scene):
         self._pace = Pace(min(self._own.stroll, self._own.scurry))
         self._lost = True
         self._trip = 0
+        self._last_lesson = 0
         self._met: Counter[str] = Counter()
 
     def retune(self, settings: Settings) -> None:
@@ -77,10 +82,10 @@ class DynaScene(Scene):
 
     def _walk(self, steps: int) -> list[Event]:
         life, events = self.life, []
-        for cell, action, entered, outcome, extra in life.step(steps).tolist():
+        for cell, action, entered, outcome, extra, hope in life.step(steps).tolist():
             x, y = life.maze.centre(entered)
             self._trip += 1
-            events.append(Event(("step", "goal", "bump")[outcome], x, y, life.mind.q[cell, action]))
+            events.append(Event(("step", "goal", "bump")[outcome], x, y, hope))
             if extra:
                 events.append(Event("eaten" if extra > 0 else "shocked", x, y, abs(extra)))
                 self._met[events[-1].kind] += 1
@@ -89,6 +94,9 @@ class DynaScene(Scene):
                 self._pace.wait(_SAVOUR_STEPS / self._own.stroll)
             self._painter.step(cell, action, outcome)
         self.twin.catch_up(life.steps)
+        obeyed = min(self._trip, life.steps - self._last_lesson)
+        if life.goals >= _EXPERIENCED and obeyed > _PATIENCE * life.shortest:
+            dyna.rebel(life.mind)
         self._lost = self._trip > _OVERDUE * life.shortest or not life.knows_way()
         return events
 
@@ -104,11 +112,13 @@ class DynaScene(Scene):
         action = max(choices, key=along.__getitem__)
         dyna.teach(life.mind, life.rule, life.maze.number(sweep.cell), action, pull, _LESSON_VISITS)
         self._met["teach"] += 1
+        self._last_lesson = life.steps
         return [Event("teach", sweep.x, sweep.y, length)]
 
     def _scent(self, treat: Cell) -> None:
         """An adult never leaves its route, so it would never meet a treat that it cannot smell."""
         life = self.life
+        self._last_lesson = life.steps
         pull = min(1.0, 2 * self.settings.hands.treat)
         distances = life.plan.distances(treat, _SCENT_MOVES)
         for cell, distance in distances.items():
@@ -128,6 +138,7 @@ class DynaScene(Scene):
     def values(self) -> Floats:
         columns, rows = self.grid
         q = self.life.mind.q / self.life.rule.reward
+        q[self.life.maze.goal] = np.nan
         return q.reshape(rows, columns, 4).astype(np.float32)
 
     def portrait(self) -> Portrait:

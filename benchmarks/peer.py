@@ -1,0 +1,30 @@
+"""What the peers share: the same options, field and line of JSON as textbook.py."""
+
+import argparse
+import json
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+UNTIMED = 3
+
+
+def options(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--particles", type=int, default=300_000)
+    parser.add_argument("--size", default="1920x1080", type=lambda s: tuple(map(int, s.split("x"))))
+    parser.add_argument("--frames", type=int, default=30)
+    return parser.parse_args()
+
+
+def report(frame: Callable[[int], None], frames: int, pixels: Callable[[], np.ndarray]) -> None:
+    """`frame` must return only when its picture is finished."""
+    times = []
+    for number in range(UNTIMED + frames):
+        began = time.perf_counter()
+        frame(number)
+        times.append(time.perf_counter() - began)
+    if not pixels().any():
+        raise RuntimeError("the peer drew nothing")
+    print(json.dumps({"frame_ms": round(float(np.median(times[UNTIMED:])) * 1e3, 2)}))

@@ -1,0 +1,42 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def need():
+    """A missing program fails in CI, and skips the test elsewhere."""
+
+    def check(*programs):
+        if missing := [name for name in programs if not shutil.which(name)]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def gl():
+    from desirelines.render.device import offscreen_context
+
+    return offscreen_context()
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real program in an empty folder, with a data folder of its own and no screen."""
+
+    def run(*arguments, **variables):
+        env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+        line = [sys.executable, "-m", "desirelines", *map(str, arguments), "--data", "data"]
+        return subprocess.run(
+            line, cwd=tmp_path, env=env | variables, capture_output=True, text=True, timeout=200
+        )
+
+    return run

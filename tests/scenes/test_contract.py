@@ -1,0 +1,66 @@
+"""What every scene promises, under any hands."""
+
+import random
+
+import numpy as np
+import pytest
+
+from desirelines.catalogue import SCENES
+from desirelines.show.commands import LiftHand, MoveHand, Shock
+from desirelines.show.show import born
+from visitors import kinds, new_show, settings, until
+
+pytestmark = pytest.mark.parametrize("scene", SCENES)
+
+
+def meddle(luck):
+    """A tick's worth of commands from three erratic hands."""
+    if luck.random() > 0.03:
+        return []
+    hand, x, y = luck.randrange(3), luck.uniform(-0.1, 1.1), luck.uniform(-0.1, 1.1)
+    touch, lift = MoveHand(hand, x, y), LiftHand(hand)
+    return luck.choice([[touch], [touch], [lift], [lift, touch, lift], [Shock(x, y)]])
+
+
+def arrays(picture):
+    return picture.flow, picture.solid, picture.light, picture.marks, np.array(picture.forces)
+
+
+def meddled_life(scene, seed, look_every):
+    show, luck, events = new_show(life__scene=scene, life__seed=seed), random.Random(seed), []
+    while not show.dying:
+        assert show.ticks < 300 * 120, "an endless life"
+        events += show.tick(meddle(luck))
+        if show.ticks % look_every == 0:
+            picture = show.frame().panels[0].picture
+            assert picture.grid == show.scene.grid
+            assert all(np.isfinite(array).all() for array in arrays(picture))
+            assert show.scene.values().shape == (*picture.solid.shape, 4)
+            assert 0 <= show.scene.age <= 1
+    return events, show.newest_portrait
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_hands_cannot_break_a_life_and_the_same_hands_give_the_same_life(scene, seed):
+    events, portrait = meddled_life(scene, seed, look_every=37)
+    again, same = meddled_life(scene, seed, look_every=1001)
+    assert events == again
+    assert (portrait.character, portrait.deeds) == (same.character, same.deeds)
+    assert all(map(np.array_equal, arrays(portrait.picture), arrays(same.picture)))
+    assert all(np.isfinite(array).all() for array in arrays(portrait.picture))
+    assert "alone" in portrait.deeds
+
+
+def test_living_at_once_gives_the_life_that_ticks_give(scene):
+    show = new_show(life__scene=scene)
+    assert "death" in kinds(until(show, "death", 120))
+    at_once = born(settings(life__scene=scene), 1)
+    at_once.live_out()
+    assert at_once.portrait().figures == show.newest_portrait.figures
+    assert np.array_equal(at_once.portrait().picture.flow, show.newest_portrait.picture.flow)
+
+
+def test_a_life_cut_short_at_birth_has_a_portrait(scene):
+    portrait = born(settings(life__scene=scene), 1).portrait()
+    assert portrait.character
+    assert all(np.isfinite(array).all() for array in arrays(portrait.picture))
