@@ -81,5 +81,7 @@ vec4 shade(ivec2 texel) {
     vec2 size = vec2(textureSize(cells, 0));
     vec2 to_edge = min(at, size - at), inward = sign(size / 2.0 - at);
     flow = glance(glance(flow, vec2(inward.x, 0.0), to_edge.x), vec2(0.0, inward.y), to_edge.y);
+    // Particles pile up along the border, and would draw a frame there.
+    light *= mix(0.12, 1.0, smoothstep(0.0, 0.42, min(to_edge.x, to_edge.y)));
     return vec4(flow, light, 0.0);
 }

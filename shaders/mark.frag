@@ -2,6 +2,7 @@ in vec2 local;
 flat in vec4 box;
 flat in vec4 style;
 flat in vec4 ink;
+flat in vec2 arc_end;
 out vec4 colour;
 
 // The share of a pixel, `offset` from the middle of a band `radius` either side, that is in it.
@@ -21,8 +22,8 @@ void main() {
         offset = abs(local.y);
         ends = covered(local.x, box.x);
     }
-    float turn = atan(-local.x, -local.y) / 6.2831853 + 0.5;
-    if (style.y < 1.0) ends = clamp((style.y - turn) * 6.2831853 * box.z, 0.0, 1.0);
+    float begun = clamp(local.x, 0.0, 1.0), unended = clamp(-dot(local, arc_end), 0.0, 1.0);
+    if (style.y < 1.0) ends = style.y > 0.5 ? max(begun, unended) : min(begun, unended);
     float halo = clamp(1.0 - (offset - radius) / max(style.x, 1e-3), 0.0, 1.0);
     halo = style.x > 0.0 ? halo * halo * halo : 0.0;
     colour = vec4(ink.rgb, ink.a * ends * max(covered(offset, radius), halo));

@@ -17,6 +17,7 @@ out vec2 local;
 flat out vec4 box;    // half extents, corner radius, and the weight of an outline (0 fills)
 flat out vec4 style;  // blur, share of a turn, change of half height along x, 1 for square ends
 flat out vec4 ink;
+flat out vec2 arc_end;  // the direction in which an arc would go on from its end
 
 void main() {
     vec2 from = grid.xy + points.xy * grid.zw, to = grid.xy + points.zw * grid.zw;
@@ -24,6 +25,7 @@ void main() {
     vec2 centre = from, axis = vec2(1.0, 0.0);
     box = vec4(size.xxx, size.y);
     style = vec4(size.z, shape == ARC ? points.z : 1.0, 0.0, 0.0);
+    arc_end = vec2(cos(6.2831853 * style.y), -sin(6.2831853 * style.y));
     if (shape == LINE) {
         float run = max(distance(from, to), 1e-4);
         centre = 0.5 * (from + to);

@@ -12,10 +12,14 @@ in vec3 edge_colour;
 out vec4 colour;
 
 void main() {
+#if CORE
+    colour = vec4(0.0, 0.0, 0.0, opacity);
+#else
     float depth = -wall_distance(q, heights), pixels = depth * grid.z;
     float edge = clamp(rim + 0.5 - pixels, 0.0, 1.0);
-    float bevel = max(0.0, 1.0 - 4.0 * depth);
-    vec3 lit = edge_colour * mix(0.16 * bevel * bevel * bevel, 0.9, edge);
+    float bevel = max(0.0, 1.0 - depth / BEVEL);
+    vec3 lit = edge_colour * mix(0.17 * bevel * bevel, 0.9, edge);
     float grain = (dither(gl_FragCoord.xy) - 0.5) * (0.98 / 255.0);
     colour = vec4(lit + grain, opacity * clamp(pixels + 0.5, 0.0, 1.0));
+#endif
 }

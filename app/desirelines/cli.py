@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, CycloptsError, Parameter, validators
 
 from desirelines.catalogue import study_function
-from desirelines.errors import UserError, nearest
+from desirelines.errors import UserError, nearest, start_logging
 from desirelines.files import check_destination, data_folder
 
 if TYPE_CHECKING:
@@ -213,8 +213,7 @@ def _print_table(title: str, columns: Any, rows: Any) -> None:
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s")
-    log.setLevel(logging.INFO)
+    start_logging()
     try:
         if sys.argv[1:] and not sys.argv[1].startswith("-") and sys.argv[1] not in app:
             commands = [name for name in app if not name.startswith("-")]

@@ -5,6 +5,8 @@
 
 uniform sampler2D cells;  // per cell: flow x and y, wall height, light
 
+const float BEVEL = 0.14;  // how far into a wall its edge's light reaches
+
 vec4 cell(ivec2 at) { return texelFetch(cells, clamp(at, ivec2(0), textureSize(cells, 0) - 1), 0); }
 
 // The heights at `first` and at the cells to its right, below it, and diagonally on.

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from desirelines.catalogue import SCENES
+from desirelines.scenes.contract import Drive
 from desirelines.show.commands import LiftHand, MoveHand, Shock
 from desirelines.show.show import born
-from visitors import kinds, new_show, settings, until
+from visitors import kinds, new_show, settings, until, wait
 
 pytestmark = pytest.mark.parametrize("scene", SCENES)
 
@@ -36,7 +37,7 @@ def meddled_life(scene, seed, look_every):
             assert picture.grid == show.scene.grid
             assert all(np.isfinite(array).all() for array in arrays(picture))
             assert show.scene.values().shape == (*picture.solid.shape, 4)
-            assert 0 <= show.scene.age <= 1
+            assert all(0 <= each <= 1 for each in (show.scene.age, *show.scene.mood()))
     return events, show.newest_portrait
 
 
@@ -58,6 +59,33 @@ def test_living_at_once_gives_the_life_that_ticks_give(scene):
     at_once.live_out()
     assert at_once.portrait().figures == show.newest_portrait.figures
     assert np.array_equal(at_once.portrait().picture.flow, show.newest_portrait.picture.flow)
+
+
+def test_a_performer_can_give_the_steps_one_by_one(scene):
+    life = born(settings(life__scene=scene), 1)
+    for tick in range(240):
+        life.tick([], [], Drive(tempo=0, steps=int(tick % 40 == 0)))
+    assert life.steps == 6
+
+
+def test_a_life_that_is_held_goes_on_past_its_end(scene):
+    life = born(settings(life__scene=scene), 1)
+    life.live_out()
+    lived = life.steps
+    for _ in range(240):
+        life.tick([], [], Drive(hold=True))
+    assert life.steps > lived
+    assert life.age == 1
+
+
+def test_it_grows_surer_and_tells_no_flood_of_events(scene):
+    show = new_show(life__scene=scene)
+    seconds, certainty = [], []
+    while not show.dying:
+        seconds.append(len(wait(show, 1)))
+        certainty.append(show.scene.mood().certainty)
+    assert max(seconds) <= 120
+    assert certainty[2] < 0.3 < 0.7 < certainty[-1]
 
 
 def test_a_life_cut_short_at_birth_has_a_portrait(scene):

@@ -25,9 +25,10 @@ STATE = np.dtype(
 """`first_goal` is the step that first entered the goal, or 0."""
 STEP = np.dtype(
     [(name, "i4") for name in ("cell", "action", "entered", "outcome")]
-    + [("extra", "f8"), ("hope", "f8")]
+    + [("extra", "f8"), ("hope", "f8"), ("error", "f8")]
 )
-"""One real move. `extra` is the part of its reward that visitors left, and `hope` its Q after."""
+"""One real move. `extra` is the part of its reward that visitors left, `hope` is its Q afterward,
+and `error` is its temporal-difference error."""
 
 
 class Rule(NamedTuple):
@@ -155,9 +156,12 @@ def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool
                 move = recent[int(luck * min(step + 1, len(recent)))]
                 s, a = move >> 2, move & 3
             to_come = 0.0 if led_to[s, a] == maze.goal else _best(q, led_to[s, a])
-            change = rule.alpha * (paid[s, a] + rule.gamma * to_come - q[s, a])
-            q[s, a] += change
-            mind.replayed[s, a] += abs(change) * (turn > 0)
+            error = paid[s, a] + rule.gamma * to_come - q[s, a]
+            q[s, a] += rule.alpha * error
+            if turn:
+                mind.replayed[s, a] += rule.alpha * abs(error)
+            else:
+                log[taken]["error"] = error
             if lesson[s] > 0:
                 _favour(q, s, mind.taught[s], LESSON_MARGIN * rule.reward)
 

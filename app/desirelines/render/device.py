@@ -96,13 +96,16 @@ class Device:
 
 def assign(program: Program, **uniforms: Any) -> None:
     """Set uniforms and bind textures. The compiler drops those that a variant does not use."""
+    known = program.extra = program.extra or {}
     unit = 0
     for name, value in uniforms.items():
-        if (uniform := program.get(name, None)) is not None:
-            if isinstance(value, moderngl.Texture):
-                value.use(unit)
-                value, unit = unit, unit + 1
-            uniform.value = value
+        if type(value) is moderngl.Texture:
+            value.use(unit)
+            value, unit = unit, unit + 1
+        if known.get(name) != value:
+            known[name] = value
+            if (uniform := program.get(name, None)) is not None:
+                uniform.value = value
 
 
 class Target:

@@ -25,6 +25,11 @@ class Act(StrEnum):
     """A short piece of a hand's way: its middle, and its extent as dx and dy."""
     TREAT = "treat"
     SHOCK = "shock"
+    BUILD = "build"
+    """A wall that needs no hand, and lasts until it is razed."""
+    RAZE = "raze"
+    CLEAR = "clear"
+    """Take away all that visitors have built or left. It has no place."""
 
 
 class Gesture(NamedTuple):
@@ -42,12 +47,48 @@ class Gesture(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Something that happened, at a place in cells."""
+    """Something that happened, at a place in cells. In a time-lapse a scene tells only a sample.
+
+    The show tells `birth` and `death`, with the life's number. A scene tells:
+
+    - `step`, `bump` and `goal`, where the learner now is, with its hope, about 0..1;
+    - `wall`, `treat`, `shock` and `teach` as a gesture takes effect;
+    - `eaten` and `shocked` as the learner meets a treat or a shock, with its size;
+    - `accepted`, `refused` and `ended` for a call, with its class from 0, and `overloaded`.
+    """
 
     kind: str
     x: float = 0.0
     y: float = 0.0
     amount: float = 0.0
+
+
+class Drive(NamedTuple):
+    """How the show wants a tick to be paced."""
+
+    tempo: float = 1.0
+    """A multiple of the scene's own pace. It is 0 when a beat or a performer gives the steps."""
+    steps: int = 0
+    """Steps to take now, whatever the pace."""
+    step_seconds: float = 0.2
+    """How long such a step should take to watch."""
+    hold: bool = False
+    """Live on past an age of 1."""
+
+
+class Mood(NamedTuple):
+    """A learner's state of mind. Each is 0..1, and eased so that it can move a fader."""
+
+    hope: float
+    """How much it expects from where it is."""
+    surprise: float
+    """How wrong it has lately been."""
+    certainty: float
+    """From lost to sure of its way."""
+    memory: float
+    """How much it is drawing on its past: replay, or the length of history in use."""
+    load: float = 0.0
+    """How full its link is, if it has one."""
 
 
 class Scene(ABC):
@@ -75,9 +116,17 @@ class Scene(ABC):
     def age(self) -> float:
         """0 at birth. The life ends at 1, which it reaches whatever visitors do."""
 
+    @property
+    @abstractmethod
+    def steps(self) -> int:
+        """How many the learner has taken."""
+
+    @abstractmethod
+    def mood(self) -> Mood: ...
+
     @abstractmethod
     def tick(
-        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]]
+        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
     ) -> list[Event]:
         """Live for one TICK. `hands` are the places of those that are down."""
 

@@ -16,6 +16,6 @@ def draw_landmarks(marks: Marks, maze: Maze, known: float, weight: float = 1.0) 
     marks.disc(x, y, 0.028 * size * weight**0.5, Ink.PAPER, 0.95)
     marks.ring(x, y, 0.15 * size, 0.005 * size * weight, Ink.WARM, 0.9 * (1 - known))
     return [
-        Force(x, y, 0.46 * size, 0.1 * size, outward=-1.35 * known, spin=1.0 * known, grip=known),
+        Force(x, y, 0.46 * size, 0.1 * size, outward=-1.7 * known, spin=1.15 * known, grip=known),
         Force(x, y, 0.55 * size, light=-0.8 * known),
     ]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from desirelines.scenes.contract import TICK, ease
+from desirelines.scenes.contract import TICK, Drive, ease
 
 _QUICKEN = ease(1.0)
 _SLOW = ease(0.25)
@@ -24,22 +24,28 @@ def shyness(x: float, y: float, hands: Sequence[tuple[float, float]], span: floa
 class Pace:
     def __init__(self, rate: float) -> None:
         self._rate = rate
+        self._phase = 0.0
         self._wait = 0.0
         self.stride = 0.0
-        """How much of the present step has passed. It stays at 1 during a wait."""
+        """How much of the present step has passed, for a body to glide by. It stops at 1."""
 
     def wait(self, seconds: float) -> None:
         """Stand still for a moment when the present step is done."""
         self._wait = seconds
 
-    def tick(self, wanted: float, tempo: float) -> int:
+    def tick(self, wanted: float, drive: Drive) -> int:
         """Ease toward `wanted` steps a second. Returns the steps that are due."""
         self._rate += (wanted - self._rate) * (_QUICKEN if wanted > self._rate else _SLOW)
-        self.stride += self._rate * tempo * TICK
-        if self.stride >= 1 and self._wait > 0:
-            self._wait -= tempo * TICK
-            self.stride = 1.0
-            return 0
-        due = int(self.stride)
-        self.stride -= due
-        return due
+        self._phase += self._rate * drive.tempo * TICK
+        due = int(self._phase)
+        if due and self._wait > 0:
+            self._wait -= drive.tempo * TICK
+            self._phase, due = 1.0, 0
+        else:
+            self._phase -= due
+        if drive.steps:
+            self._phase = self._wait = self.stride = 0.0
+        # Without a pace of its own, a step that has begun is still finished.
+        glided = self.stride + TICK / drive.step_seconds
+        self.stride = self._phase if drive.tempo else min(1.0, glided)
+        return due + drive.steps

@@ -24,6 +24,7 @@ class _Wall:
     height: float = 0.0
     stays: float = 0.0
     """Seconds until it sinks. An unfinished wall has none."""
+    lasting: bool = False
 
 
 @dataclass
@@ -52,11 +53,17 @@ class Traces:
         rested = set()
         for gesture in gestures:
             cell = maze.number(gesture.cell)
-            if gesture.act is Act.REST:
+            if gesture.act in (Act.REST, Act.BUILD):
                 if not self._built[cell] and cell != maze.goal and cell not in maze.starts:
                     rested.add(cell)
-                    self._walls.setdefault(cell, _Wall())
-            elif gesture.act is not Act.SWEEP and not maze.solid[cell]:
+                    self._walls.setdefault(cell, _Wall()).lasting |= gesture.act is Act.BUILD
+            elif gesture.act is Act.RAZE and cell in self._walls:
+                self._walls[cell] = _Wall(self._walls[cell].height)
+            elif gesture.act is Act.CLEAR:
+                self._walls = {at: _Wall(wall.height) for at, wall in self._walls.items()}
+                for at in [*self._treats, *self._shocks]:
+                    self._clear(at)
+            elif gesture.act in (Act.TREAT, Act.SHOCK) and not maze.solid[cell]:
                 self._clear(cell)
                 if gesture.act is Act.TREAT:
                     self._treats[cell], maze.treat[cell] = _Token(), rules.treat
@@ -81,7 +88,7 @@ class Traces:
     def _move_wall(self, cell: int, rested: bool, underfoot: bool, rules: Hands) -> bool:
         """Returns whether it has just become solid."""
         wall = self._walls[cell]
-        if rested:
+        if rested or wall.lasting:
             ceiling = max(wall.height, _UNDERFOOT) if underfoot else 1.0
             wall.height = min(ceiling, wall.height + TICK / _RISE)
             if wall.height >= _SOLID_FROM:

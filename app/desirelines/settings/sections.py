@@ -43,7 +43,9 @@ class Life(Section):
         2**63 - 1,
         live=False,
     )
-    tempo: float = setting(1.0, "A multiple of the scene's own pace.", 0.01, 100)
+    tempo: float = setting(
+        1.0, "A multiple of the scene's own pace. At 0 it waits for single steps.", 0, 100
+    )
     ceremony: float = setting(5.0, "How long a death takes.", 0.1, 60, unit="s")
 
 
@@ -69,7 +71,7 @@ class Particles(Section):
         300_000, "How many, shared by the world and the portraits.", 100, 10**12, live=False
     )
     sparks: int = setting(
-        32_000, "How many of them are bright, up to half. The rest are dust.", 50, 2_000_000,
+        30_000, "How many of them are bright, up to half. The rest are dust.", 50, 2_000_000,
         live=False,
     )  # fmt: skip
     speed: float = setting(1.3, "How fast a strong field carries them.", 0.1, 5, unit="cells/s")

@@ -8,7 +8,7 @@ import numpy as np
 from desirelines.catalogue import scene_class
 from desirelines.learners.luck import branch
 from desirelines.picture import STRIP_LENGTH, Frame, Marks, Panel, Picture, Portrait
-from desirelines.scenes.contract import TICK, Event, Scene
+from desirelines.scenes.contract import TICK, Drive, Event, Scene
 from desirelines.settings.sections import Settings
 from desirelines.show import commands
 from desirelines.show.hands import Hands
@@ -102,7 +102,7 @@ class Show:
             if self._death:
                 self._mourn(self._death)
             else:
-                self._events += self.scene.tick(gestures, hands)
+                self._events += self.scene.tick(gestures, hands, Drive(self.settings.life.tempo))
                 if self.scene.age >= 1:
                     self._die()
         events, self._events = self._events, []

@@ -7,7 +7,7 @@ from desirelines.learners import dyna
 from desirelines.maps import MOVES
 from desirelines.picture import Floats, Ink, Marks, Picture, span
 from desirelines.scenes.body import Body
-from desirelines.scenes.contract import TICK, ease
+from desirelines.scenes.contract import TICK, Mood, ease
 from desirelines.scenes.dyna.life import Life
 from desirelines.scenes.field import as_flow, typical_length
 from desirelines.scenes.landmarks import draw_landmarks
@@ -51,6 +51,7 @@ class Painter:
         self._typical = typical_vector(life)
         self._known = 0.0
         self._age = 0.0
+        self._startled = self._surprise = self._hope = self._certainty = 0.0
         self._wear = np.zeros(len(maze.solid))
         self._glimmer = np.zeros_like(life.mind.q)
 
@@ -58,14 +59,15 @@ class Painter:
     def seconds(self) -> float:
         return self._ticks * TICK
 
-    def step(self, cell: int, action: int, outcome: int) -> None:
+    def step(self, cell: int, action: int, outcome: int, error: float) -> None:
+        self._startled = max(self._startled, abs(error) / self._life.rule.reward)
         maze = self._life.maze
         (x, y), (dx, dy) = maze.centre(cell), MOVES[action]
         self.body.step((x, y), (x + dx, y + dy), outcome == dyna.BUMPED)
         if outcome == dyna.REACHED_GOAL:
             self.body.arrive(maze.centre(self._life.cell))
 
-    def tick(self, stride: float) -> None:
+    def tick(self, stride: float, lost: bool) -> None:
         self.body.tick(stride)
         self._ticks += 1
         if self._ticks % _SLOW_TICKS:
@@ -78,6 +80,15 @@ class Painter:
         # Two lags in a row, so that a glimmer swells before it fades and nothing flickers.
         self._glimmer += (replayed - self._glimmer) * ease(0.12 / _SLOW_TICKS)
         replayed *= 1 - ease(0.35 / _SLOW_TICKS)
+        hope = float(life.mind.q[life.cell].max()) / life.rule.reward
+        self._hope += (min(1.0, max(0.0, hope)) - self._hope) * ease(0.15 / _SLOW_TICKS)
+        self._surprise += (min(1.0, 3 * self._startled) - self._surprise) * ease(0.1 / _SLOW_TICKS)
+        self._startled *= 1 - ease(0.6 / _SLOW_TICKS)
+        self._certainty += ((not lost) - self._certainty) * ease(4 / _SLOW_TICKS)
+
+    def mood(self) -> Mood:
+        replay = float(self._glimmer.sum()) / self._life.rule.reward
+        return Mood(self._hope, self._surprise, self._certainty, replay / (replay + 0.3))
 
     def picture(self, rules: Hands) -> Picture:
         life, maze = self._life, self._life.maze

@@ -9,7 +9,7 @@ import numpy as np
 from desirelines.learners import dyna
 from desirelines.maps import MOVES, Cell
 from desirelines.picture import Floats, Picture, Portrait, span
-from desirelines.scenes.contract import Act, Event, Gesture, Scene
+from desirelines.scenes.contract import Act, Drive, Event, Gesture, Mood, Scene
 from desirelines.scenes.dyna.life import Life
 from desirelines.scenes.dyna.painter import Painter
 from desirelines.scenes.dyna.portrait import portray
@@ -60,8 +60,15 @@ class DynaScene(Scene):
     def age(self) -> float:
         return self.life.age
 
+    @property
+    def steps(self) -> int:
+        return self.life.steps
+
+    def mood(self) -> Mood:
+        return self._painter.mood()
+
     def tick(
-        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]]
+        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
     ) -> list[Event]:
         events = self._traces.tick(gestures, self.life.cell, self.settings.hands)
         for event in events:
@@ -75,24 +82,24 @@ class DynaScene(Scene):
         body = self._painter.body
         wanted = self._own.scurry if self._lost else self._own.stroll
         wanted *= shyness(body.x, body.y, hands, span(*self.grid))
-        if due := self._pace.tick(wanted, self.settings.life.tempo):
-            events += self._walk(due)
-        self._painter.tick(self._pace.stride)
+        if due := self._pace.tick(wanted, drive):
+            events += self._walk(due, mortal=not drive.hold)
+        self._painter.tick(self._pace.stride, self._lost)
         return events
 
-    def _walk(self, steps: int) -> list[Event]:
+    def _walk(self, steps: int, mortal: bool) -> list[Event]:
         life, events = self.life, []
-        for cell, action, entered, outcome, extra, hope in life.step(steps).tolist():
+        for cell, action, entered, outcome, extra, hope, error in life.step(steps, mortal).tolist():
             x, y = life.maze.centre(entered)
             self._trip += 1
-            events.append(Event(("step", "goal", "bump")[outcome], x, y, hope))
+            events.append(Event(("step", "goal", "bump")[outcome], x, y, hope / life.rule.reward))
             if extra:
                 events.append(Event("eaten" if extra > 0 else "shocked", x, y, abs(extra)))
                 self._met[events[-1].kind] += 1
             if outcome == dyna.REACHED_GOAL:
                 self._trip = 0
                 self._pace.wait(_SAVOUR_STEPS / self._own.stroll)
-            self._painter.step(cell, action, outcome)
+            self._painter.step(cell, action, outcome, error)
         self.twin.catch_up(life.steps)
         obeyed = min(self._trip, life.steps - self._last_lesson)
         if life.goals >= _EXPERIENCED and obeyed > _PATIENCE * life.shortest:

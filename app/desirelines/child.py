@@ -1,0 +1,129 @@
+"""Work that must never hold up a frame, in a process of its own.
+
+moderngl keeps the GIL for a whole GL call, so a thread beside the frame loop would starve.
+"""
+
+import multiprocessing
+import os
+import pickle
+import select
+import signal
+import socket
+import struct
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from desirelines.errors import start_logging
+
+_LENGTH = struct.Struct("<I")
+_BACKLOG = 4_000_000
+_CHUNK = 1 << 20
+
+
+class Link:
+    """One end of a two-way channel for picklable messages. No call blocks unless it says so."""
+
+    def __init__(self, end: socket.socket) -> None:
+        end.setblocking(False)
+        self._end = end
+        self._unsent = bytearray()
+        self._unread = bytearray()
+        self.open = True
+        """False once the other end has gone."""
+
+    def fileno(self) -> int:
+        """For `select`."""
+        return self._end.fileno()
+
+    def send(self, message: Any) -> bool:
+        """Returns False, and drops the message, if the other end is gone or 4 MB behind."""
+        self.flush()
+        if not self.open or len(self._unsent) > _BACKLOG:
+            return False
+        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        self._unsent += _LENGTH.pack(len(data)) + data
+        self.flush()
+        return True
+
+    def flush(self) -> bool:
+        """Pass on as much as the system takes now. Returns whether that was all."""
+        try:
+            while self._unsent:
+                del self._unsent[: self._end.send(self._unsent)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self.open = False
+            self._unsent.clear()
+        return not self._unsent
+
+    def receive(self, wait: float = 0.0) -> list[Any]:
+        """The messages that have come. If there are none, it may `wait` that many seconds."""
+        self.flush()
+        if wait and self.open:
+            select.select([self._end], [], [], wait)
+        try:
+            while self.open and len(chunk := self._end.recv(_CHUNK)):
+                self._unread += chunk
+                if len(chunk) < _CHUNK:
+                    break
+            else:
+                self.open = False
+        except BlockingIOError:
+            pass
+        except OSError:
+            self.open = False
+        messages = []
+        while len(self._unread) >= _LENGTH.size:
+            end = _LENGTH.size + _LENGTH.unpack_from(self._unread)[0]
+            if len(self._unread) < end:
+                break
+            messages.append(pickle.loads(self._unread[_LENGTH.size : end]))
+            del self._unread[:end]
+        return messages
+
+    def close(self) -> None:
+        self.open = False
+        self._end.close()
+
+
+class Child:
+    """Runs `work(link, *arguments)` in a spawned process, which ends when this one does.
+
+    `work` should return once its link is no longer open.
+    """
+
+    def __init__(self, work: Callable[..., None], *arguments: Any) -> None:
+        ours, theirs = socket.socketpair()
+        self.link = Link(ours)
+        self.process = multiprocessing.get_context("spawn").Process(
+            target=_begin, args=(work, theirs, arguments), daemon=True
+        )
+        self.process.start()
+        theirs.close()
+
+    def close(self, patience: float = 1.0) -> None:
+        """Close the link, wait `patience` seconds for the work to return, then kill it."""
+        self.link.flush()
+        self.link.close()
+        self.process.join(patience)
+        self.process.kill()
+        self.process.join()
+        self.process.close()
+
+
+def _begin(work: Callable[..., None], end: socket.socket, arguments: tuple[Any, ...]) -> None:
+    # Ctrl-C reaches every process of a terminal, but only the parent knows the order to stop in.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    start_logging()
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    work(Link(end), *arguments)
+
+
+def _follow_parent() -> None:
+    """If the work has not returned soon after the parent's end, it is stuck."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        threading.Event().wait(2)
+        os._exit(1)
