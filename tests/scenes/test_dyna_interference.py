@@ -34,7 +34,7 @@ def aged(number, seconds):
 def next_trip_goes_north(show):
     """By its first crossing of the first wall's column, on the next whole trip."""
     until(show, "goal")
-    return [row for column, row in walked(until(show, "goal")) if column == 2][0] == 0
+    return next(row for column, row in walked(until(show, "goal")) if column == 2) == 0
 
 
 @pytest.mark.parametrize("age", [0, 8, 25, 55])

@@ -58,15 +58,17 @@ def setting(
     form: str = "",
     unit: str = "",
     live: bool = True,
+    owner: Owner | None = None,
 ) -> Any:
     """Declare a field of a `Section`.
 
     A number has `low` and `high`, a word has `choices`, and anything else describes its `form`.
     A `live` setting takes effect at once; the others are read at a birth or at the start.
+    Its `owner` is its section's, unless it is given.
     """
     facts: dict[str, Any] = {
         "low": low, "high": high, "choices": tuple(choices), "form": form,
-        "unit": unit, "live": live,
+        "unit": unit, "live": live, "owner": owner,
     }  # fmt: skip
     return Field(default, description=help, ge=low, le=high, json_schema_extra=facts)
 
@@ -83,9 +85,8 @@ class Section(BaseModel):
     def declaration(cls, name: str) -> Declaration:
         field = cls.model_fields[name]
         facts: Any = field.json_schema_extra
-        return Declaration(
-            name, field.annotation, field.default, field.description or "", owner=cls.owner, **facts
-        )
+        facts = facts | {"owner": facts["owner"] or cls.owner}
+        return Declaration(name, field.annotation, field.default, field.description or "", **facts)
 
     @classmethod
     def declarations(cls) -> Iterator[Declaration]:

@@ -30,13 +30,13 @@ def as_markdown() -> str:
         lines += [
             f"### `[{name}]`",
             "",
-            f"{section.__doc__} Owner: {section.owner}.",
+            f"{section.__doc__}",
             "",
-            "| Name | Default | Allowed | Live | Meaning |",
-            "|---|---|---|---|---|",
+            "| Name | Default | Allowed | Live | Owner | Meaning |",
+            "|---|---|---|---|---|---|",
             *(
                 f"| `{d.name}` | `{tomlkit.item(d.default).as_string()}` | {d.allowed} "
-                f"| {'yes' if d.live else 'no'} | {d.help} |"
+                f"| {'yes' if d.live else 'no'} | {d.owner} | {d.help} |"
                 for d in section.declarations()
             ),
             "",

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 from desirelines.catalogue import SCENES, section_class
 from desirelines.settings.declare import Declaration, Section, setting
 from desirelines.settings.palettes import PALETTES
+from desirelines.settings.sound import Sound
 
 SIDE_RANGE = (16, 8192)
 FRESH_SEED = -1
@@ -131,6 +132,7 @@ class Settings(BaseModel):
     hands: Hands = Field(default_factory=Hands)
     particles: Particles = Field(default_factory=Particles)
     look: Look = Field(default_factory=Look)
+    sound: Sound = Field(default_factory=Sound)
     screen: Screen = Field(default_factory=Screen)
 
     def of(self, kind: type[S]) -> S:

@@ -57,6 +57,7 @@ class Show:
         self.strip = Strip(opening.strip)
         self.scene = born(self.settings, opening.number)
         self.frozen = False
+        self.blackout = False
         self.ticks = 0
         self._flowed = 0
         self._hands = Hands(self.scene.grid)
