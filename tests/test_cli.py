@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from pieces import QUIET
 from visitors import new_show, until
 
 SMALL = ("--size", "320x181", "--particles", 5000, "--seed", 3)
@@ -28,11 +29,11 @@ def test_still_writes_the_size_asked_for_and_keeps_a_file_that_exists(cli, tmp_p
 
 def test_without_a_screen_it_says_so_and_lives_on_with_a_fresh_seed(cli):
     short = ("--set", "dyna.steps=5", "--set", "life.ceremony=0.1")
-    played = cli("--seconds", 2, *short)
+    played = cli("--seconds", 2, *short, *QUIET)
     assert played.returncode == 0
     assert "no screen" in played.stderr
     assert "Life 7 is born" in played.stderr
-    again = cli("run", "--headless", "--seconds", 0)
+    again = cli("run", "--headless", "--seconds", 0, *QUIET)
     assert "no screen" not in again.stderr
     assert re.search(r"Seed \d+", played.stderr)[0] != re.search(r"Seed \d+", again.stderr)[0]
 

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from desirelines.commands import LiftHand, MoveHand
 from desirelines.scenes.contract import TICKS_PER_SECOND
 from desirelines.settings.sections import defaults
-from desirelines.show.commands import LiftHand, MoveHand
-from desirelines.show.show import Opening, Show
+from desirelines.show.lives import Opening
+from desirelines.show.show import Show
 
 NORTH = [(0, 2), (1, 2), (1, 1), (1, 0), (2, 0), (3, 0), (4, 0), (4, 1), (5, 1)]
 

@@ -11,7 +11,8 @@ from desirelines.export.still import frame_at
 from desirelines.render.device import offscreen_context
 from desirelines.render.renderer import Renderer
 from desirelines.settings.sections import Settings
-from desirelines.show.show import Show, first_opening
+from desirelines.show.lives import first_opening
+from desirelines.show.show import Show
 
 _RATE = 60
 _UNTIMED = 20

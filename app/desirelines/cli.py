@@ -16,6 +16,7 @@ from desirelines.errors import UserError, nearest, start_logging
 from desirelines.files import check_destination, data_folder
 
 if TYPE_CHECKING:
+    from desirelines.settings.layers import Layers
     from desirelines.settings.sections import Settings
 
 log = logging.getLogger("desirelines")
@@ -59,27 +60,32 @@ class Options:
     """Short for screen.size, as WIDTHxHEIGHT."""
     particles: str | None = None
     """Short for particles.count."""
+    allow: list[str] | None = None
+    """Short for network.allow: an address or subnet that may control the piece. Repeatable."""
     data: Path | None = None
     """The folder for everything that the program stores."""
 
-    def settings(self, *extra: tuple[str, str]) -> "Settings":
-        from desirelines.settings.layers import load
+    def layers(self, *extra: tuple[str, str]) -> "Layers":
+        from desirelines.settings.layers import Layers
 
         short = {
             "scene": "life.scene", "seed": "life.seed",
             "size": "screen.size", "particles": "particles.count",
         }  # fmt: skip
-        assignments = [(f"--set {each}", each) for each in self.set or ()]
+        assignments = [("--scene", "life.playlist=[]")] if self.scene else []
+        assignments += [(f"--set {each}", each) for each in self.set or ()]
         for option, name in short.items():
             if (value := getattr(self, option)) is not None:
                 assignments.append((f"--{option} {value}", f"{name}={value}"))
-        return load(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
+        if self.allow:
+            assignments.append(("--allow", f"network.allow={','.join(self.allow)}"))
+        return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
 
     def seeded(self, *extra: tuple[str, str]) -> "Settings":
         """The settings with a seed: a fresh one, which is logged, unless they name one."""
         from desirelines.settings.sections import FRESH_SEED
 
-        settings = self.settings(*extra)
+        settings = self.layers(*extra).load()
         if settings.life.seed == FRESH_SEED:
             settings = settings.changed("life.seed", secrets.randbelow(10**9))
             log.info("Seed %d", settings.life.seed)
@@ -95,6 +101,7 @@ def run(
     *,
     fullscreen: bool = False,
     headless: bool = False,
+    monitor: bool = False,
     seconds: Annotated[float | None, _seconds(math.inf)] = None,
     options: Options = _NONE,
 ) -> None:
@@ -103,12 +110,14 @@ def run(
     Args:
         fullscreen: Fill the screen.
         headless: Open no window.
+        monitor: Print each OSC message, and what became of it.
         seconds: Stop after this long.
     """
-    settings = options.seeded(*[("--fullscreen", "screen.fullscreen=true")] * fullscreen)
+    extra = [("--fullscreen", "screen.fullscreen=true")] * fullscreen
+    settings = options.seeded(*extra)
     from desirelines.stage.live import play
 
-    play(settings, data_folder(options.data), headless, seconds)
+    play(options.layers(*extra), settings, headless, monitor, seconds)
 
 
 @app.command
@@ -125,7 +134,8 @@ def still(out: Path, /, *, at: At = 60, overwrite: bool = False, options: Option
     from desirelines.export.still import develop, save_png
     from desirelines.render.device import offscreen_context
     from desirelines.render.renderer import Renderer
-    from desirelines.show.show import Show, first_opening
+    from desirelines.show.lives import first_opening
+    from desirelines.show.show import Show
 
     renderer = Renderer(offscreen_context(), settings, settings.screen.size, fine=True)
     save_png(develop(Show(first_opening(settings)), renderer, at), out)
@@ -197,7 +207,7 @@ def settings(*, json: bool = False, options: Options = _NONE) -> None:
     """
     from desirelines.settings.describe import as_toml
 
-    chosen = options.settings()
+    chosen = options.layers().load()
     print(chosen.model_dump_json(indent=2) if json else as_toml(chosen).rstrip())
 
 

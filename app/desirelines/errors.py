@@ -16,4 +16,4 @@ def start_logging() -> None:
 
 def nearest(word: str, valid: Iterable[str]) -> str:
     """The valid name most like `word`."""
-    return get_close_matches(word.lower(), list(valid), n=1, cutoff=0)[0]
+    return get_close_matches(word[:100].lower(), list(valid), n=1, cutoff=0)[0]

@@ -1,5 +1,8 @@
-"""Where the piece's own files are, and how a user's text file is read."""
+"""Where the piece's own files are, and how a user's files are read and written."""
 
+import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -50,3 +53,21 @@ def check_destination(path: Path, suffixes: tuple[str, ...], overwrite: bool) ->
         raise UserError(f"There is no folder {path.parent} to put {path.name} in.")
     if path.exists() and not overwrite:
         raise UserError(f"{path} exists. Choose another name, or add --overwrite.")
+
+
+def write_whole(path: Path, content: bytes, keep_last: bool = False) -> None:
+    """The file appears whole or not at all, even in a power cut. `keep_last` leaves a `.bak`."""
+    partial = path.with_name(f".{os.getpid()}-{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if keep_last and path.exists():
+            shutil.copyfile(path, path.with_name(f"{path.name}.bak"))
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None

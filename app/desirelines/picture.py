@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float32]
 
+Mix = tuple[tuple[str, float], ...]
+"""Palettes' names, with weights that add up to 1."""
+
 STRIP_LENGTH = 5
 MARK_WIDTH = 10
 MARK_ALPHA = 9
@@ -194,5 +197,9 @@ class Frame(NamedTuple):
     """Seconds that the particles have flowed. It stands still in a pause."""
     panels: tuple[Panel, ...]
     """The world comes first."""
+    palettes: Mix = ()
+    """While the colours change. If it is empty, `look.palette` alone is used."""
+    shown: float = 1.0
+    """0 in a blackout."""
     notice: tuple[tuple[str, str], ...] = ()
     """Rows of two columns on a card over everything else."""

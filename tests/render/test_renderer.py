@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from desirelines.commands import NextLife
 from desirelines.export.still import develop
 from desirelines.picture import Force, Frame, Panel, Picture
 from desirelines.render import device, particles, strokes
 from desirelines.render.renderer import Renderer
 from desirelines.settings.palettes import PALETTES
-from desirelines.show.commands import NextLife
-from desirelines.show.show import Show, first_opening
+from desirelines.show.lives import first_opening
+from desirelines.show.show import Show
 from visitors import settings
 
 SMALL = {"screen__size": "384x216", "particles__count": 20_000, "particles__sparks": 4000}

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from desirelines.catalogue import SCENES
+from desirelines.commands import LiftHand, MoveHand, ShockAt
 from desirelines.scenes.contract import Drive
-from desirelines.show.commands import LiftHand, MoveHand, Shock
-from desirelines.show.show import born
+from desirelines.show.lives import born
 from visitors import kinds, new_show, settings, until, wait
 
 pytestmark = pytest.mark.parametrize("scene", SCENES)
@@ -20,7 +20,7 @@ def meddle(luck):
         return []
     hand, x, y = luck.randrange(3), luck.uniform(-0.1, 1.1), luck.uniform(-0.1, 1.1)
     touch, lift = MoveHand(hand, x, y), LiftHand(hand)
-    return luck.choice([[touch], [touch], [lift], [lift, touch, lift], [Shock(x, y)]])
+    return luck.choice([[touch], [touch], [lift], [lift, touch, lift], [ShockAt(x, y)]])
 
 
 def arrays(picture):

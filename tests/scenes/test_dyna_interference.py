@@ -5,8 +5,8 @@ import copy
 import numpy as np
 import pytest
 
+from desirelines.commands import ShockAt
 from desirelines.scenes.contract import TICK
-from desirelines.show.commands import Shock
 from visitors import (
     NORTH,
     goes_north,
@@ -103,7 +103,7 @@ def test_a_shock_drives_an_adult_off_its_route():
         show = aged(number, 40)
         spot = next(cell for cell in show.scene.life.route() or [(4, 3)] if cell[0] == 4)
         alone = copy.deepcopy(show)
-        show.apply(Shock(*over(show, spot)))
+        show.apply(ShockAt(*over(show, spot)))
         until(show, "shocked", 10)
         visits += walked(wait(show, 25)).count(spot)
         alone_visits += walked(wait(alone, 25)).count(spot)

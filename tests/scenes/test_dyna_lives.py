@@ -5,7 +5,7 @@ import pytest
 
 from desirelines.picture import Shape
 from desirelines.scenes.contract import TICK
-from desirelines.show.show import born, first_opening
+from desirelines.show.lives import born, first_opening
 from visitors import NORTH, goes_north, kinds, new_show, press, settings, sweep, until, wait
 
 

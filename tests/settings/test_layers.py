@@ -7,8 +7,13 @@ from hypothesis import strategies as st
 from desirelines.errors import UserError
 from desirelines.files import CONFIG
 from desirelines.settings.describe import as_markdown, as_toml
-from desirelines.settings.layers import load
+from desirelines.settings.layers import Layers
+from desirelines.settings.presets import preset_values
 from desirelines.settings.sections import declarations, defaults
+
+
+def load(*where, **options):
+    return Layers(*where, **options).load()
 
 
 def from_file(folder, content, **options):
@@ -57,6 +62,12 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
         ("[dyna]\nsteps = 2.5", ["line 2", "a whole number"]),
         ("[dyna]\nmap = 'clasic'", ["line 2", "nearest is 'classic'"]),
         ("[screen]\nsize = '9000x100'", ["line 2", "8192"]),
+        ("[life]\nplaylist = ['Dyna', 'dina']", ["line 2", "nearest is dyna"]),
+        ("[osc]\nsend = ['synth']", ["line 2", "host:port"]),
+        ("[network]\nallow = ['192.168.1']", ["line 2", "subnets"]),
+        ("[hands]\ncorners = [[0,0],[1,1],[1,0],[0,1]]", ["line 2", "convex"]),
+        ("\n[[osc.map]]\naddress = '/a'\nto = '/look/glo'", ["line 2", "entry 1", "/look/glow"]),
+        ("[[osc.map]]\naddress = '/a'\nto = '/step'\ninvrt = true", ["entry 1", "is invert"]),
         ("[look]\nglow = 1\nGlow = 2", ["line 3", "twice"]),
         ("[look]\nglow = 1\nglow = 2", ["not valid TOML", "glow"]),
         ("[look]\nglow = 0,5", ["not valid TOML", "line 2"]),
@@ -89,13 +100,14 @@ def test_a_users_preset_is_found_but_may_not_touch_the_venue(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted((CONFIG / "presets").iterdir()), ids=lambda path: path.stem)
-def test_every_shipped_preset_changes_something(tmp_path, path):
-    assert load(tmp_path, preset=path.stem) != defaults()
+def test_every_shipped_preset_sets_something(tmp_path, path):
+    assert preset_values(path.stem, tmp_path)
 
 
 def test_printed_settings_read_back_the_same(tmp_path):
     (tmp_path / 'a "map".txt').write_text("S.G")
     changes = [f'dyna.map={tmp_path}/a "map".txt', "screen.size=640X480", "look.strip=false"]
+    changes += ["osc.send=[::1]:9, synth:57120", "osc.map=[{address='/a', to='/step'}]"]
     settings = load(tmp_path, preset="original", assignments=[("", each) for each in changes])
     assert from_file(tmp_path, as_toml(settings)) == settings
 

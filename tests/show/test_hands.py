@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from desirelines.show.commands import LiftHand, MoveHand, NextLife, Shock
+from desirelines.commands import LiftHand, MoveHand, NextLife, ShockAt
 from visitors import NORTH, kinds, new_show, over, press, sweep, touch, until, wait
 
 FAR = (5, 0)
@@ -82,7 +82,7 @@ def test_a_tap_and_then_a_rest_are_not_a_double_tap(show):
 
 
 def test_a_shock_fades(show):
-    show.apply(Shock(*over(show, FAR)))
+    show.apply(ShockAt(*over(show, FAR)))
     wait(show, 10)
     assert show.scene.life.maze.shock[5] == pytest.approx(0.5, abs=0.01)
     wait(show, 10.1)
@@ -92,7 +92,7 @@ def test_a_shock_fades(show):
 def test_a_birth_clears_what_visitors_left(show):
     touch(show, FAR, 1.5)
     touch(show, (3, 5), 0.1)
-    show.apply(Shock(0.1, 0.9))
+    show.apply(ShockAt(0.1, 0.9))
     wait(show, 1)
     maze = show.scene.life.maze
     assert (maze.solid.sum(), maze.treat.any(), maze.shock.any()) == (8, True, True)

@@ -1,7 +1,8 @@
 import numpy as np
 
-from desirelines.show.commands import Freeze, NextLife, Set
-from desirelines.show.show import Show, first_opening
+from desirelines.commands import Freeze, NextLife, Set
+from desirelines.show.lives import first_opening
+from desirelines.show.show import Show
 from visitors import NORTH, kinds, new_show, settings, sweep, until, wait
 
 

@@ -1,10 +1,7 @@
 """The real program in a real window, under Xvfb, with real mouse and key events."""
 
 import os
-import queue
 import subprocess
-import sys
-import threading
 import time
 
 import numpy as np
@@ -12,49 +9,24 @@ import pytest
 from PIL import Image, ImageGrab
 
 from desirelines.render.layout import layout_for
+from pieces import PATIENCE, Running, eventually
 
 SCREEN = (960, 600)
 WINDOW = (640, 360)
-PATIENCE = 60
 
 
-def eventually(check):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := check()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
-
-
-class Piece:
+class Piece(Running):
     def __init__(self, env, data, *options):
         self.env = env
-        line = [sys.executable, "-m", "desirelines", "--data", data, "--seed", "1", *options]
-        line += ["--size", "{}x{}".format(*WINDOW), "--particles", "20000"]
-        line += ["--set", "life.tempo=0.02", "--set", "life.ceremony=0.5"]
-        self.process = subprocess.Popen(line, env=env, stderr=subprocess.PIPE, text=True)
-        self.lines = queue.Queue()
-        threading.Thread(target=lambda: [*map(self.lines.put, self.process.stderr)]).start()
+        small = ("--size", "{}x{}".format(*WINDOW), "--particles", 20_000)
+        slow = ("--set", "life.tempo=0.02", "--set", "life.ceremony=0.5")
+        super().__init__(data, *small, *slow, *options, env=env)
 
     def __enter__(self):
-        self.hears("Life 6 is born")
+        super().__enter__()
         self.window = self.xdo("search", "--sync", "--name", "Desire Lines").split()[-1]
         self.xdo("windowactivate", "--sync", self.window)
         return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-
-    def hears(self, words):
-        """The lines that it logs, up to one with `words`."""
-        heard = [""]
-        while words not in heard[-1]:
-            try:
-                heard.append(self.lines.get(timeout=PATIENCE))
-            except queue.Empty:
-                pytest.fail(f"no {words!r} in {heard}")
-        return "".join(heard)
 
     def xdo(self, *words):
         line = ["xdotool", *map(str, words)]

@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from desirelines.commands import Command, Freeze, NextLife, Set, Snapshot
 from desirelines.settings.sections import declarations
-from desirelines.show.commands import Command, Freeze, NextLife, Set
 from desirelines.show.show import Show
 
 
@@ -17,6 +17,7 @@ class Action(Enum):
     FULLSCREEN = Key("f", "fullscreen")
     PAUSE = Key("space", "pause")
     NEXT_LIFE = Key("n", "next life")
+    SCENE = Key("tab", "next scene")
     VIEW = Key("v", "view: flow, field, values")
     PALETTE = Key("c", "colours")
     SNAPSHOT = Key("s", "save a snapshot")
@@ -44,6 +45,10 @@ def command_for(action: Action, show: Show) -> Command | None:
             return Freeze(not show.frozen)
         case Action.NEXT_LIFE:
             return NextLife()
+        case Action.SNAPSHOT:
+            return Snapshot()
+        case Action.SCENE:
+            return _next_choice("life.scene", show.coming_scene if show.dying else show.scene_name)
         case Action.VIEW:
             return _next_choice("look.view", show.settings.look.view)
         case Action.PALETTE:

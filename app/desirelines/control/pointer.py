@@ -1,6 +1,6 @@
 """The mouse as a hand. It is one only while its left button is down."""
 
-from desirelines.show.commands import Command, LiftHand, MoveHand, Shock
+from desirelines.commands import Command, LiftHand, MoveHand, ShockAt
 
 MOUSE = -1
 """Its number among the hands, apart from those that trackers use."""
@@ -16,7 +16,7 @@ class Pointer:
         if not (0 <= x <= 1 and 0 <= y <= 1):
             return []
         if right:
-            return [Shock(x, y)]
+            return [ShockAt(x, y)]
         self._down = True
         return [MoveHand(MOUSE, x, y)]
 

@@ -1,13 +1,13 @@
 """One frame as a PNG."""
 
-import os
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from desirelines.errors import UserError
+from desirelines.files import write_whole
 from desirelines.picture import Frame
 from desirelines.render.renderer import Renderer, run_up_times
 from desirelines.scenes.contract import TICK
@@ -32,12 +32,6 @@ def develop(show: Show, renderer: Renderer, seconds: float) -> NDArray[np.uint8]
 
 
 def save_png(pixels: NDArray[np.uint8], path: Path) -> None:
-    """The file appears whole or not at all."""
-    partial = path.with_name(f".{os.getpid()}-{path.name}")
-    try:
-        Image.fromarray(pixels).save(partial, "PNG", compress_level=2)
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        partial.unlink(missing_ok=True)
+    encoded = BytesIO()
+    Image.fromarray(pixels).save(encoded, "PNG", compress_level=2)
+    write_whole(path, encoded.getvalue())

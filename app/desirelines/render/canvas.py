@@ -6,6 +6,7 @@ There are two layers of trails. The sparks' is at full size. The dust's is too i
 
 from typing import Any
 
+from desirelines.picture import Mix
 from desirelines.render import colours
 from desirelines.render.device import R32UI, Device, PixelPass, Target
 from desirelines.render.particles import DUST_GAIN, Step
@@ -47,7 +48,7 @@ class Canvas:
         self._glow = [Target(device, shrunk(_GLOW_ROWS), 2, "f4") for _ in range(2)]
         self._ramp = device.texture((colours.TABLE[1], 1), 4, "f4")
         self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f2")
-        self._palette = ""
+        self._palette: Mix = ()
 
     def _reading(self, trail: Target, step: Step) -> dict[str, Any]:
         """Bind a trail, and give the uniforms of `lib/trail.glsl`."""
@@ -76,10 +77,10 @@ class Canvas:
         halo = self._glow[0].texture
         self._passes.mist.run(self._mist, halo=halo, glow=_GLOW * look.glow, **reading)
 
-    def finish(self, look: Look, step: Step) -> None:
-        if look.palette != self._palette:
-            self._palette = look.palette
-            self._ramp.write(colours.ramp(look.palette))
+    def finish(self, look: Look, palette: Mix, step: Step) -> None:
+        if palette != self._palette:
+            self._palette = palette
+            self._ramp.write(colours.ramp(palette))
             self._passes.develop.run(self._table, ramp=self._ramp)
         uniforms = self._reading(self.trails[0], step)
         if self._passes.packed:

@@ -1,11 +1,11 @@
 """A palette as the shaders want it."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.picture import Floats, Ink
+from desirelines.picture import Floats, Ink, Mix
 from desirelines.settings.palettes import PALETTES
 
 TABLE = (512, 128)
@@ -25,9 +25,20 @@ def _rgb(*colours: str) -> NDArray[np.float64]:
     return np.array([[byte / 255 for byte in bytes.fromhex(colour[1:])] for colour in colours])
 
 
-@cache
-def ramp(palette: str) -> Floats:
+def ramp(mix: Mix) -> Floats:
     """(steps of heat, 4): linear light, from cold to hot."""
+    return np.array(sum(weight * _ramp(palette) for palette, weight in mix), np.float32)
+
+
+@lru_cache(maxsize=2)
+def inks(mix: Mix) -> list[tuple[float, ...]]:
+    """Screen colours, in the order of `Ink`."""
+    mixed = np.array(sum(weight * _inks(palette) for palette, weight in mix))
+    return [tuple(colour) for colour in mixed.tolist()]
+
+
+@cache
+def _ramp(palette: str) -> Floats:
     stops = np.cbrt(_rgb(*PALETTES[palette].ramp.split()) ** 2.2 @ _TO_CONES.T)
     at = np.linspace(0, len(stops) - 1, TABLE[1])
     mixed = np.stack([np.interp(at, range(len(stops)), cone) for cone in stops.T], axis=1)
@@ -36,8 +47,7 @@ def ramp(palette: str) -> Floats:
 
 
 @cache
-def inks(palette: str) -> list[tuple[float, ...]]:
-    """Screen colours, in the order of `Ink`."""
+def _inks(palette: str) -> NDArray[np.float64]:
     chosen = PALETTES[palette]
     by_ink = {
         Ink.SHADE: "#000000",
@@ -48,4 +58,4 @@ def inks(palette: str) -> list[tuple[float, ...]]:
         Ink.SHOCK: chosen.shock,
         Ink.HAND: chosen.hand,
     }
-    return [tuple(colour) for colour in _rgb(*(by_ink[ink] for ink in Ink)).tolist()]
+    return _rgb(*(by_ink[ink] for ink in Ink))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from desirelines.files import ASSETS
-from desirelines.picture import Label
+from desirelines.picture import Label, Mix
 from desirelines.render import colours
 from desirelines.render.device import Device, Texture, assign
 
@@ -47,7 +47,7 @@ class Lettering:
         texture = self._device.texture(image.size, 1, "f1", image.tobytes())
         return _Line(texture, left, top, font.getlength(text) / over)
 
-    def draw(self, label: Label, screen: tuple[int, int], palette: str) -> None:
+    def draw(self, label: Label, screen: tuple[int, int], palette: Mix) -> None:
         """Into the framebuffer in use. The label's place and size are in pixels."""
         if not label.text or label.size < _SMALLEST or label.alpha <= 0:
             return

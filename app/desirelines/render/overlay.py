@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from desirelines.picture import Floats, Picture
+from desirelines.picture import Floats, Mix, Picture
 from desirelines.render import colours
 from desirelines.render.device import Device, Texture, assign
 from desirelines.render.layout import Rect
@@ -29,7 +29,7 @@ class Overlay:
         )
         self._screen = (1, 1)
 
-    def begin(self, screen: tuple[int, int], palette: str) -> None:
+    def begin(self, screen: tuple[int, int], palette: Mix) -> None:
         self._screen = screen
         for array in (self._cores, self._edges, self._marks):
             assign(array.program, screen=screen, rim=min(screen) / 1080, inks=colours.inks(palette))

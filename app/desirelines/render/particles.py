@@ -76,16 +76,20 @@ class Particles:
     def __init__(self, device: Device, settings: Settings, fine: bool) -> None:
         self._device = device
         way = ComputedStrokes if device.compute else DrawnStrokes
-        # GL cannot be asked for its memory. A card that has less says so when a buffer is made.
-        most = psutil.virtual_memory().total // 2 // way.bytes_each
-        if settings.particles.count > most:
-            raise UserError(
-                f"particles.count is {settings.particles.count:,}, and this machine's limit is "
-                f"{most:,}, which takes half its memory."
-            )
+        self._bytes_each = way.bytes_each
+        self.check(settings.particles.count)
         self._kinds = way(device, sparks=True, smooth=True), way(device, sparks=False, smooth=fine)
         self._flow = PixelPass(device, "flow")
         self._swarms: dict[int, Swarm] = {}
+
+    def check(self, count: int) -> None:
+        # GL cannot be asked for its memory. A card that has less says so when a buffer is made.
+        most = psutil.virtual_memory().total // 2 // self._bytes_each
+        if count > most:
+            raise UserError(
+                f"particles.count is {count:,}, and this machine's limit is "
+                f"{most:,}, which takes half its memory."
+            )
 
     def share_out(self, layout: Layout, settings: Settings) -> None:
         """Give each swarm its part of the pool. One whose part stays the same lives on."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.picture import Frame, Panel
+from desirelines.picture import Frame, Ink, Marks, Panel
 from desirelines.render import captions
 from desirelines.render.canvas import Canvas, Passes
 from desirelines.render.device import Device
@@ -40,7 +40,7 @@ class Renderer:
         """`fine` is the quality where `look.quality` leaves the choice."""
         self.device = Device(gl, settings.screen.gl)
         self.fine = {"auto": fine, "live": False, "fine": True}[settings.look.quality]
-        self._particles = Particles(self.device, settings, self.fine)
+        self.particles = Particles(self.device, settings, self.fine)
         self._passes = Passes(self.device, self.fine)
         self._overlay = Overlay(self.device)
         self._lettering = Lettering(self.device)
@@ -59,12 +59,13 @@ class Renderer:
     ) -> None:
         """Draw into `canvas.screen`. `done` hears each pass's name as its calls have been made."""
         look = settings.look
+        frame = frame._replace(palettes=frame.palettes or ((look.palette, 1.0),))
         step, shown = self._flow(frame, settings, done)
         self.canvas.glow(step)
         done("glow")
         self.canvas.mist(look, step)
         done("mist")
-        self.canvas.finish(look, step)
+        self.canvas.finish(look, frame.palettes, step)
         done("finish")
         self._draw_over(frame, settings, shown, done)
         self.device.gl.gc()
@@ -94,15 +95,15 @@ class Renderer:
         step = Step.between(before, frame.time, settings.look.trail * (0.3 if moving else 1))
         self._time = frame.time
         layout = self.layout(settings)
-        self._particles.share_out(layout, settings)
+        self.particles.share_out(layout, settings)
         shown = [
-            (panel, self._particles.bake(panel, settings), layout.rect(panel))
+            (panel, self.particles.bake(panel, settings), layout.rect(panel))
             for panel in (frame.panels if layout.places else frame.panels[:1])
         ]
         done("flow")
         if step.lapse:
             for panel, field, _ in shown:
-                self._particles.move(panel, field, layout, step, settings, self.canvas.trails)
+                self.particles.move(panel, field, layout, step, settings, self.canvas.trails)
         if self.device.compute:
             self.device.gl.memory_barrier()
         done("particles")
@@ -115,7 +116,7 @@ class Renderer:
         size, look, layout = self.canvas.size, settings.look, self.layout(settings)
         self.canvas.screen.framebuffer.use()
         self.device.blend("over")
-        self._overlay.begin(size, look.palette)
+        self._overlay.begin(size, frame.palettes)
         for panel, field, rect in shown:
             self._overlay.walls(
                 panel.picture, rect, panel.opacity, field.cells, self.canvas.lighting(look)
@@ -130,10 +131,14 @@ class Renderer:
                 labels += captions.caption(panel, layout)
         done("marks")
         for label in labels:
-            self._lettering.draw(label, size, look.palette)
+            self._lettering.draw(label, size, frame.palettes)
+        if frame.shown < 1:
+            curtain = Marks()
+            curtain.box(-1, -1, size[0] + 1, size[1] + 1, Ink.SHADE, 1 - frame.shown)
+            self._overlay.marks(curtain.array(), Rect(0, 0, *size), 1, 1)
         if frame.notice:
             marks, labels = captions.card(frame.notice, layout.world)
             self._overlay.marks(marks, Rect(0, 0, *size), 1, 1)
             for label in labels:
-                self._lettering.draw(label, size, look.palette)
+                self._lettering.draw(label, size, frame.palettes)
         done("type")

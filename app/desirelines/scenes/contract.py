@@ -52,6 +52,7 @@ class Event(NamedTuple):
     The show tells `birth` and `death`, with the life's number. A scene tells:
 
     - `step`, `bump` and `goal`, where the learner now is, with its hope, about 0..1;
+    - `start`, if it likes, where the learner reappears after a goal;
     - `wall`, `treat`, `shock` and `teach` as a gesture takes effect;
     - `eaten` and `shocked` as the learner meets a treat or a shock, with its size;
     - `accepted`, `refused` and `ended` for a call, with its class from 0, and `overloaded`.

@@ -1,5 +1,6 @@
 """The settings written out for people: as a commented file, and as the reference page."""
 
+from collections.abc import Container
 from textwrap import wrap
 
 import tomlkit
@@ -7,19 +8,21 @@ import tomlkit
 from desirelines.settings.sections import Settings, defaults
 
 
-def as_toml(settings: Settings) -> str:
-    """A settings file that gives `settings` again."""
+def as_toml(settings: Settings, names: Container[str] | None = None) -> str:
+    """A settings file that gives `settings` again, or only those that it `names`."""
     values = settings.model_dump(mode="json")
     document = tomlkit.document()
     for name, section in settings:
         table = tomlkit.table()
         table.comment(section.__doc__)
-        for declared in section.declarations():
+        chosen = [d for d in section.declarations() if names is None or f"{name}.{d.name}" in names]
+        for declared in chosen:
             allowed = declared.allowed[0].upper() + declared.allowed[1:]
             for line in wrap(f"{declared.help} {allowed}.", 96):
                 table.add(tomlkit.comment(line))
             table[declared.name] = values[name][declared.name]
-        document[name] = table
+        if chosen:
+            document[name] = table
     return document.as_string()
 
 

@@ -1,49 +1,64 @@
 """Settings come in layers: defaults, the settings file, a preset, then the command line."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT
 
 from desirelines.errors import UserError, nearest
 from desirelines.files import CONFIG, named_files, read_text
+from desirelines.settings.faders import bindable
 from desirelines.settings.sections import Settings, declarations, defaults
 
 
-def load(
-    data: Path,
-    config: Path | None = None,
-    preset: str | None = None,
-    assignments: Sequence[tuple[str, str]] = (),
-) -> Settings:
-    """The settings in force. An assignment is its option as typed, and `section.name=value`."""
-    settings = defaults()
-    file = config or data / "settings.toml"
-    if config or file.exists():
-        settings = _with_file(settings, file)
-    if preset is not None:
-        settings = _with_file(settings, _find_preset(preset, data), is_preset=True)
-    for option, assignment in assignments:
-        name, equals, text = assignment.partition("=")
-        try:
-            if not equals:
-                raise UserError("write it as section.name=value.")
-            settings = _with_value(settings, name.strip(), _typed_value(text.strip()), Path())
-        except UserError as error:
-            raise UserError(f"{option}: {error}") from None
-    return settings
+@dataclass(frozen=True)
+class Layers:
+    """Where the settings come from, so that they can be read again."""
+
+    data: Path
+    config: Path | None = None
+    preset: str | None = None
+    assignments: Sequence[tuple[str, str]] = ()
+    """Each is its option as typed, and `section.name=value`."""
+
+    @property
+    def file(self) -> Path:
+        return self.config or self.data / "settings.toml"
+
+    def load(self) -> Settings:
+        settings = defaults()
+        if self.config or self.file.exists():
+            settings, _ = read_file(settings, self.file)
+        if self.preset is not None:
+            settings, _ = read_file(settings, find_preset(self.preset, self.data), is_preset=True)
+        for option, assignment in self.assignments:
+            name, equals, text = assignment.partition("=")
+            try:
+                if not equals:
+                    raise UserError("write it as section.name=value.")
+                settings = _with_value(settings, name.strip(), _typed_value(text.strip()), Path())
+            except UserError as error:
+                raise UserError(f"{option}: {error}") from None
+        return settings
 
 
-def _find_preset(name: str, data: Path) -> Path:
-    presets = named_files(CONFIG / "presets", ".toml") | named_files(data / "presets", ".toml")
-    if name.lower() not in presets:
+def presets(data: Path) -> dict[str, Path]:
+    """Those that ship, and the user's, which take their place."""
+    return named_files(CONFIG / "presets", ".toml") | named_files(data / "presets", ".toml")
+
+
+def find_preset(name: str, data: Path) -> Path:
+    known = presets(data)
+    if (path := known.get(name.strip().lower())) is None:
         raise UserError(
-            f"There is no preset {name!r}. The nearest is {nearest(name, presets)!r}; "
-            f"the presets are {', '.join(presets)}."
+            f"There is no preset {name!r:.60}. The nearest is {nearest(name, known)!r}; "
+            f"the presets are {', '.join(known)}."
         )
-    return presets[name.lower()]
+    return path
 
 
 def _typed_value(text: str) -> Any:
@@ -54,7 +69,10 @@ def _typed_value(text: str) -> Any:
         return text
 
 
-def _with_file(settings: Settings, path: Path, is_preset: bool = False) -> Settings:
+def read_file(
+    settings: Settings, path: Path, is_preset: bool = False
+) -> tuple[Settings, list[str]]:
+    """`settings` with the file's values over them, and the names of those."""
     text = read_text(path)
     try:
         tables = tomlkit.parse(text).unwrap()
@@ -63,19 +81,19 @@ def _with_file(settings: Settings, path: Path, is_preset: bool = False) -> Setti
             f"{path} is not valid TOML: {error}. Each setting stands once, as name = value; "
             """words go in "straight quotes", paths in 'single ones', and a half is 0.5."""
         ) from None
-    seen: set[str] = set()
+    seen: list[str] = []
     for keys, value in _leaves(tables):
         name = ".".join(keys)
         try:
             if name.lower() in seen:
                 raise UserError(f"{name} is set twice, in different letter case.")
-            seen.add(name.lower())
+            seen.append(name.lower())
             settings = _with_value(settings, name, value, path.parent)
             if is_preset and declarations()[name.lower()].owner == "venue":
                 raise UserError(f"{name} belongs to the venue. Move it to the settings file.")
         except UserError as error:
             raise UserError(f"{path}, line {_line_of(text, keys)}: {error}") from None
-    return settings
+    return settings, seen
 
 
 def _leaves(
@@ -95,7 +113,10 @@ def _line_of(text: str, keys: tuple[str, ...]) -> int:
     table: Any = document
     for key in keys[:-1]:
         table = table[key]
-    table[keys[-1]] = sign
+    if isinstance(table[keys[-1]], AoT):
+        table[keys[-1]][0].comment(sign)
+    else:
+        table[keys[-1]] = sign
     return document.as_string().partition(sign)[0].count("\n") + 1
 
 
@@ -110,7 +131,14 @@ def _with_value(settings: Settings, typed_name: str, value: Any, folder: Path) -
         )
     declared = declarations()[name]
     try:
-        return settings.changed(name, value, {"folder": folder})
+        settings = settings.changed(name, value, {"folder": folder})
+        for number, mapping in enumerate(settings.osc.map if name == "osc.map" else (), 1):
+            if mapping.to not in bindable():
+                raise UserError(
+                    f"entry {number} leads to {mapping.to}, which is no address of the piece. "
+                    f"The nearest is {nearest(mapping.to, bindable())}."
+                )
+        return settings
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
     except ValueError:

@@ -4,12 +4,24 @@ import re
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, create_model
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    create_model,
+)
 
 from desirelines.catalogue import SCENES, section_class
+from desirelines.errors import UserError, nearest
+from desirelines.geometry import SQUARE
 from desirelines.settings.declare import Declaration, Section, setting
+from desirelines.settings.network import Network, Osc, Tuio
 from desirelines.settings.palettes import PALETTES
 from desirelines.settings.sound import Sound
+from desirelines.settings.values import CORNERS_FORM, LISTED, Corners
 
 SIDE_RANGE = (16, 8192)
 FRESH_SEED = -1
@@ -32,11 +44,23 @@ def _to_size(value: Any) -> Size:
     return Size(int(match[1]), int(match[2]))
 
 
+def scene_named(word: str) -> str:
+    if word.strip().lower() not in SCENES:
+        raise UserError(f"there is no scene {word!r:.40}. The nearest is {nearest(word, SCENES)}.")
+    return word.strip().lower()
+
+
 class Life(Section):
     """The round of lives."""
 
     owner = "life"
-    scene: str = setting("dyna", "Which learner lives.", choices=SCENES, live=False)
+    scene: str = setting("dyna", "Which learner lives. A change ends the life.", choices=SCENES)
+    playlist: Annotated[tuple[Annotated[str, AfterValidator(scene_named)], ...], LISTED] = setting(
+        [],
+        "The scenes that lives take in turn. If it is empty, all are in life.scene.",
+        form="a list of " + ", ".join(SCENES),
+        live=False,
+    )
     seed: int = setting(
         FRESH_SEED,
         "The same seed gives the same lives. -1 draws a fresh one at each start.",
@@ -46,6 +70,9 @@ class Life(Section):
     )
     tempo: float = setting(
         1.0, "A multiple of the scene's own pace. At 0 it waits for single steps.", 0, 100
+    )
+    steps_per_beat: float = setting(
+        4.0, "The pace once beats have come. 0 lets go of the beat.", 0, 1024
     )
     ceremony: float = setting(5.0, "How long a death takes.", 0.1, 60, unit="s")
 
@@ -61,6 +88,13 @@ class Hands(Section):
     shock_fade: float = setting(20.0, "How long a shock takes to fade.", 1, 600, unit="s")
     forget: float = setting(
         120.0, "A hand that has not moved for this long is ignored.", 2, 3600, unit="s"
+    )
+    corners: Corners = setting(
+        [list(corner) for corner in SQUARE],
+        "Where a tracker sees the world's corners, with y running down.",
+        form=CORNERS_FORM,
+        live=False,
+        owner="venue",
     )
 
 
@@ -134,10 +168,40 @@ class Settings(BaseModel):
     look: Look = Field(default_factory=Look)
     sound: Sound = Field(default_factory=Sound)
     screen: Screen = Field(default_factory=Screen)
+    osc: Osc = Field(default_factory=Osc)
+    tuio: Tuio = Field(default_factory=Tuio)
+    network: Network = Field(default_factory=Network)
 
     def of(self, kind: type[S]) -> S:
         """A scene's own section."""
         return next(section for _, section in self if isinstance(section, kind))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The class with the scenes' sections is made at run time, so pickle cannot name it."""
+        return _assembled, (dict(self),)
+
+    def value(self, name: str) -> Any:
+        table, key = name.split(".")
+        return getattr(getattr(self, table), key)
+
+    def differences(self, old: "Settings") -> dict[str, Any]:
+        """The values that are not those of `old`, by name."""
+        return {
+            f"{table}.{key}": value
+            for table, section in self
+            if section is not (before := getattr(old, table))
+            for key, value in section
+            if value != getattr(before, key)
+        }
+
+    def with_values(self, values: dict[str, Any]) -> Self:
+        """A copy with values that are known to be allowed. It is quicker than `changed`."""
+        sections: dict[str, Section] = {}
+        for name, value in values.items():
+            table, key = name.split(".")
+            section = sections.get(table) or getattr(self, table)
+            sections[table] = section.model_copy(update={key: value})
+        return self.model_copy(update=sections) if sections else self
 
     def changed(self, name: str, value: Any, context: dict[str, Any] | None = None) -> Self:
         """A copy with `section.name` set. A value that is not allowed raises ValueError."""
@@ -145,6 +209,10 @@ class Settings(BaseModel):
         section: Section = getattr(self, table)
         checked = section.model_validate({**dict(section), key: value}, context=context)
         return self.model_copy(update={table: checked})
+
+
+def _assembled(sections: dict[str, Section]) -> Settings:
+    return defaults().model_copy(update=sections)
 
 
 @cache

@@ -8,6 +8,8 @@ distance and time count, and neither a tracker's jitter nor its rate of messages
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from desirelines.picture import Force, Ink, Marks, span
 from desirelines.scenes.contract import TICK, Act, Gesture, ease
 
@@ -20,6 +22,7 @@ _LONGEST_PIECE = 0.25
 _TAP_SECONDS = 0.35
 _DOUBLE_TAP_SECONDS = 0.35
 _REST_SECONDS = 0.55
+_MOST_FADING = 16
 _FOLLOW = ease(0.07)
 _FADE = TICK / 0.25
 _STIR = 1.5
@@ -34,6 +37,7 @@ class _Hand:
     anchor: complex
     lagging: complex
     """Follows `at` smoothly. The gap between them gives a speed that no message rate upsets."""
+    taps: bool
     resting_at: complex = 0j
     held: float = 0.0
     still: float = 0.0
@@ -57,6 +61,9 @@ class Hands:
     _taps: list[_Tap] = field(default_factory=list)
     _gestures: list[Gesture] = field(default_factory=list)
 
+    def __len__(self) -> int:
+        return len(self._down)
+
     def regrid(self, grid: tuple[int, int]) -> None:
         """A new world lies under the same hands."""
         across, down = grid[0] / self.grid[0], grid[1] / self.grid[1]
@@ -68,12 +75,12 @@ class Hands:
         self.grid = grid
         self._lifted, self._taps, self._gestures = [], [], []
 
-    def move(self, number: int, x: float, y: float) -> None:
+    def move(self, number: int, x: float, y: float, taps: bool) -> None:
         at = self._in_cells(x, y)
         if number in self._down:
-            self._down[number].at = at
+            self._down[number].at, self._down[number].taps = at, taps
             return
-        hand = self._down[number] = _Hand(at, at, at)
+        hand = self._down[number] = _Hand(at, at, at, taps)
         # By place and not by number, since trackers give each touch a new one.
         near = [tap for tap in self._taps if abs(tap.at - at) < _SAME_SPOT * span(*self.grid)]
         if near:
@@ -85,11 +92,11 @@ class Hands:
             self._drag(hand)
             if hand.swept and hand.still < _REST_SECONDS:
                 self._pull_anchor(hand, abs(hand.at - hand.anchor))
-            self._settle_tap(hand)
-            self._lifted.append(hand)
+            self._settle_tap(hand, lifted=True)
+            self._lifted = [*self._lifted[-_MOST_FADING:], hand]
             if hand.after_tap is not None:
                 self._emit(Act.SHOCK, hand.after_tap)
-            elif self._may_tap(hand):
+            elif hand.taps and self._may_tap(hand):
                 self._taps.append(_Tap(hand.anchor))
 
     def shock(self, x: float, y: float) -> None:
@@ -127,17 +134,18 @@ class Hands:
     def draw(self, marks: Marks) -> list[Force]:
         """A ring under each hand, and the stir that it gives the particles."""
         size = span(*self.grid)
+        hands = [hand for hand in (*self._down.values(), *self._lifted) if hand.shown > 0]
         forces = []
-        for hand in (*self._down.values(), *self._lifted):
-            if hand.shown > 0:
-                x, y, shown = hand.at.real, hand.at.imag, hand.shown
-                push = (hand.at - hand.lagging) / size * _FOLLOW / TICK * _STIR
-                push *= shown * 3.2 / (3.2 + abs(push))
-                forces.append(
-                    Force(x, y, _REACH * size, 0, push.real, push.imag, 0, 0.9 * shown, 0.9 * shown)
-                )
-                marks.ring(x, y, 0.26 * size, 0.012 * size, Ink.SHADE, shown / 2, blur=0.06 * size)
-                marks.ring(x, y, 0.26 * size, 0.004 * size, Ink.HAND, 0.9 * shown, blur=0.01 * size)
+        for hand in hands:
+            push = (hand.at - hand.lagging) / size * _FOLLOW / TICK * _STIR
+            push *= hand.shown * 3.2 / (3.2 + abs(push))
+            place = (hand.at.real, hand.at.imag, _REACH * size)
+            glow = 0.9 * hand.shown
+            forces.append(Force(*place, dx=push.real, dy=push.imag, spin=glow, light=glow))
+        if hands:
+            x, y, shown = np.array([(hand.at.real, hand.at.imag, hand.shown) for hand in hands]).T
+            marks.ring(x, y, 0.2 * size, 0.012 * size, Ink.SHADE, shown / 2, blur=0.05 * size)
+            marks.ring(x, y, 0.2 * size, 0.004 * size, Ink.HAND, 0.9 * shown, blur=0.01 * size)
         return forces
 
     def _in_cells(self, x: float, y: float) -> complex:
@@ -164,9 +172,9 @@ class Hands:
     def _may_tap(hand: _Hand) -> bool:
         return not hand.swept and hand.held <= _TAP_SECONDS
 
-    def _settle_tap(self, hand: _Hand) -> None:
+    def _settle_tap(self, hand: _Hand, lifted: bool = False) -> None:
         """If this touch is no tap, then the one before it was a single tap after all."""
-        if hand.after_tap is not None and not self._may_tap(hand):
+        if hand.after_tap is not None and (not self._may_tap(hand) or (lifted and not hand.taps)):
             self._emit(Act.TREAT, hand.after_tap)
             hand.after_tap = None
 

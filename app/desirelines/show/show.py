@@ -1,152 +1,217 @@
 """The show: one life after another, as a pure function of its opening and its commands."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from desirelines.catalogue import scene_class
-from desirelines.learners.luck import branch
-from desirelines.picture import STRIP_LENGTH, Frame, Marks, Panel, Picture, Portrait
-from desirelines.scenes.contract import TICK, Drive, Event, Scene
+from desirelines import commands
+from desirelines.picture import Frame, Marks, Panel, Picture, Portrait
+from desirelines.scenes.contract import TICK, Act, Drive, Event, Gesture
 from desirelines.settings.sections import Settings
-from desirelines.show import commands
+from desirelines.show.beat import Metronome
+from desirelines.show.dials import Dials
 from desirelines.show.hands import Hands
-from desirelines.show.strip import Strip, between
+from desirelines.show.lives import Opening, born, scene_of
+from desirelines.show.strip import Strip, bare, between, blend
 from desirelines.show.views import with_views
 
 _DAWN_SECONDS = 1.2
 _VIEW_SECONDS = 0.4
-
-
-@dataclass(frozen=True)
-class Opening:
-    """A show opens at a birth. Its seed is `settings.life.seed`."""
-
-    settings: Settings
-    number: int
-    strip: tuple[Portrait, ...]
-    """Oldest first."""
-
-
-def born(settings: Settings, number: int) -> Scene:
-    scene: Scene = scene_class(settings.life.scene)(
-        branch(settings.life.seed, number), number, settings
-    )
-    return scene
-
-
-def first_opening(settings: Settings) -> Opening:
-    """With no past to show, live five lives at once to fill the strip."""
-    earlier = [born(settings, number) for number in range(1, STRIP_LENGTH + 1)]
-    for scene in earlier:
-        scene.live_out()
-    return Opening(settings, STRIP_LENGTH + 1, tuple(scene.portrait() for scene in earlier))
+_BLACKOUT_SECONDS = 0.35
+_THAW_SECONDS = 1.3
+"""A frozen scene stirs for this long after a step or a direct gesture, so that it can be seen."""
 
 
 @dataclass
 class _Death:
     last: Picture
     portrait: Portrait
+    flows_on: bool
+    """The scene is changing, so the world's particles stay and flow into the next."""
     progress: float = 0.0
 
 
 class Show:
     def __init__(self, opening: Opening) -> None:
-        self.settings = opening.settings
+        self.dials = Dials(opening.settings)
         self.strip = Strip(opening.strip)
-        self.scene = born(self.settings, opening.number)
-        self.frozen = False
-        self.blackout = False
+        self.scene_name = scene_of(opening.settings, opening.number)
+        self.scene = born(opening.settings, opening.number)
+        self.hands = Hands(self.scene.grid)
+        self.frozen = self.held = self.blackout = False
         self.ticks = 0
         self._flowed = 0
-        self._hands = Hands(self.scene.grid)
+        self._metronome = Metronome()
+        self._steps_asked = 0
+        self._thaw = 0.0
+        self._direct: list[Gesture] = []
         self._death: _Death | None = None
-        self._dawn = 1.0
+        self._next_scene: str | None = None
+        self._swarm_born = opening.number
+        self._dawn = self._shown = 1.0
         self._views = {view: float(self.settings.look.view == view) for view in ("field", "values")}
         self._events = [Event("birth", amount=opening.number)]
 
     @property
+    def settings(self) -> Settings:
+        return self.dials.now
+
+    @property
     def dying(self) -> bool:
         return self._death is not None
-
-    def apply(self, command: commands.Command) -> None:
-        """Carry out a command before the next tick."""
-        match command:
-            case commands.MoveHand(hand, x, y):
-                self._hands.move(hand, x, y)
-            case commands.LiftHand(hand):
-                self._hands.lift(hand)
-            case commands.Shock(x, y):
-                self._hands.shock(x, y)
-            case commands.NextLife():
-                self.frozen = False
-                self._die()
-            case commands.Freeze(on):
-                self.frozen = on
-            case commands.Set(name, value):
-                self.settings = self.settings.changed(name, value)
-                self.scene.retune(self.settings)
-
-    def tick(self, arrived: Iterable[commands.Command] = ()) -> list[Event]:
-        """Carry out the commands that have `arrived`, then advance by one TICK."""
-        for command in arrived:
-            self.apply(command)
-        self.ticks += 1
-        gestures, hands = self._hands.tick(self.settings.hands.forget)
-        for view, shown in self._views.items():
-            change = TICK / _VIEW_SECONDS * (1 if self.settings.look.view == view else -1)
-            self._views[view] = min(1.0, max(0.0, shown + change))
-        if not self.frozen:
-            self._flowed += 1
-            self._dawn += TICK / _DAWN_SECONDS
-            if self._death:
-                self._mourn(self._death)
-            else:
-                self._events += self.scene.tick(gestures, hands, Drive(self.settings.life.tempo))
-                if self.scene.age >= 1:
-                    self._die()
-        events, self._events = self._events, []
-        return events
-
-    def _die(self) -> None:
-        if not self._death:
-            self._death = _Death(self._world(), self.scene.portrait())
-            self._events.append(Event("death", amount=self.scene.number))
-
-    def _mourn(self, death: _Death) -> None:
-        death.progress += TICK / self.settings.life.ceremony
-        if death.progress >= 1:
-            self.strip.hang(death.portrait)
-            self.scene = born(self.settings, self.scene.number + 1)
-            self._hands.regrid(self.scene.grid)
-            self._death, self._dawn = None, 0.0
-            self._events.append(Event("birth", amount=self.scene.number))
 
     @property
     def newest_portrait(self) -> Portrait:
         """That of the life that died last, even while its ceremony goes on."""
         return self._death.portrait if self._death else self.strip.portraits[0]
 
+    def apply(self, command: commands.ShowCommand) -> None:
+        """Carry out a command before the next tick."""
+        match command:
+            case commands.MoveHand(hand, x, y, taps):
+                self.hands.move(hand, x, y, taps)
+            case commands.LiftHand(hand):
+                self.hands.lift(hand)
+            case commands.ShockAt(x, y):
+                self.hands.shock(x, y)
+            case commands.Wall(column, row, on):
+                self._do(Act.BUILD if on else Act.RAZE, column, row)
+            case commands.Treat(column, row):
+                self._do(Act.TREAT, column, row)
+            case commands.Shock(column, row):
+                self._do(Act.SHOCK, column, row)
+            case commands.Teach(column, row, dx, dy) if length := math.hypot(dx, dy):
+                self._do(Act.SWEEP, column, row, dx / length, dy / length)
+            case commands.Panic():
+                self.hands = Hands(self.scene.grid)
+                self._direct = [Gesture(Act.CLEAR, 0, 0)]
+                self._events.append(Event("panic"))
+            case commands.Set(name, value, seconds):
+                self.dials.set(name, value, seconds)
+                chosen = self.settings.life.scene
+                if name == "life.scene" and chosen != (self._next_scene or self.scene_name):
+                    self.apply(commands.ChangeScene(chosen))
+            case commands.ChangeScene(name):
+                self.dials.set("life.scene", name, None)
+                self._next_scene = self.settings.life.scene
+                self.apply(commands.NextLife())
+            case commands.NextLife():
+                self.frozen = False
+                self._die()
+            case commands.Hold(on):
+                self.held = on
+            case commands.Freeze(on):
+                self.frozen = on
+            case commands.Blackout(on):
+                self.blackout = on
+            case commands.Step():
+                self._steps_asked += 1
+            case commands.Beat():
+                self._metronome.beat()
+
+    def tick(self, arrived: Iterable[commands.ShowCommand] = ()) -> list[Event]:
+        """Carry out the commands that have `arrived`, then advance by one TICK."""
+        for command in arrived:
+            self.apply(command)
+        self.ticks += 1
+        self.dials.tick()
+        if self.scene.settings is not self.settings:
+            self.scene.retune(self.settings)
+        for view, shown in self._views.items():
+            self._views[view] = _ramp(shown, self.settings.look.view == view, _VIEW_SECONDS)
+        self._shown = _ramp(self._shown, not self.blackout, _BLACKOUT_SECONDS)
+
+        gestures, hands = self.hands.tick(self.settings.hands.forget)
+        drive, direct = self._drive(), self._direct
+        self._direct = []
+        self._thaw = _THAW_SECONDS if drive.steps or direct else self._thaw - TICK
+        if not self.frozen:
+            self._flowed += 1
+            self._dawn += TICK / _DAWN_SECONDS
+        if self._death:
+            self._death.progress += (not self.frozen) * TICK / self.settings.life.ceremony
+            if self._death.progress >= 1:
+                self._give_birth(self._death)
+        elif not self.frozen or self._thaw > 0:
+            self._events += self.scene.tick(direct + gestures * (not self.frozen), hands, drive)
+            if self.scene.age >= 1 and not self.held:
+                self._die()
+        events, self._events = self._events, []
+        return events
+
+    def _do(self, act: Act, column: int, row: int, dx: float = 0, dy: float = 0) -> None:
+        columns, rows = self.scene.grid
+        if column < columns and row < rows:
+            self._direct.append(Gesture(act, column + 0.5, row + 0.5, dx, dy))
+
+    def _drive(self) -> Drive:
+        life = self.settings.life
+        asked, self._steps_asked = self._steps_asked, 0
+        if not life.steps_per_beat:
+            self._metronome = Metronome()
+        on_beat = self._metronome.tick(life.steps_per_beat)
+        if self.frozen:
+            return Drive(0, asked, hold=self.held)
+        if period := self._metronome.period:
+            return Drive(0, asked + on_beat, min(0.5, period / life.steps_per_beat), self.held)
+        return Drive(life.tempo, asked, hold=self.held)
+
+    @property
+    def coming_scene(self) -> str:
+        return self._next_scene or scene_of(self.settings, self.scene.number + 1)
+
+    def _die(self) -> None:
+        if not self._death:
+            portrait = self.scene.portrait()
+            if self.scene.age < 1:
+                portrait = replace(portrait, deeds=f"{portrait.deeds}, cut short")
+            self._death = _Death(self._world(), portrait, self.coming_scene != self.scene_name)
+            self._events.append(Event("death", amount=self.scene.number))
+
+    def _give_birth(self, death: _Death) -> None:
+        self.strip.hang(death.portrait)
+        self.scene_name = self.coming_scene
+        self.scene = born(self.settings, self.scene.number + 1, self.scene_name)
+        self.hands.regrid(self.scene.grid)
+        if not death.flows_on:
+            self._swarm_born = self.scene.number
+        self._death, self._next_scene, self._dawn = None, None, 0.0
+        self._events.append(Event("birth", amount=self.scene.number))
+
     def frame(self, since_tick: float = 0.0) -> Frame:
         """The present, `since_tick` seconds after the last tick. Asking changes nothing."""
         if death := self._death:
-            world, *strip = self.strip.ceremony(death.last, death.portrait, death.progress)
-        else:
-            world = Panel(0, self.scene.number, self._world(), 0, 0, between(self._dawn, 0, 1))
-            strip = self.strip.panels()
-        marks = Marks()
-        if not world.hung and (forces := self._hands.draw(marks)):
-            stirred = replace(
-                world.picture,
-                forces=(*world.picture.forces, *forces),
-                marks=np.concatenate([world.picture.marks, marks.array()]),
+            world, *strip = self.strip.ceremony(
+                death.last, death.portrait, death.progress, death.flows_on
             )
-            world = world._replace(picture=stirred)
-        return Frame(self._flowed * TICK + (0 if self.frozen else since_tick), (world, *strip))
+        else:
+            afresh = self._swarm_born == self.scene.number
+            world = Panel(0, 0, self._world(), 0, 0, between(self._dawn, 0, 1) if afresh else 1)
+            strip = self.strip.panels()
+        marks, picture = Marks(), world.picture
+        if not world.hung and (forces := self.hands.draw(marks)):
+            picture = replace(
+                picture,
+                forces=(*picture.forces, *forces),
+                marks=np.concatenate([picture.marks, marks.array()]),
+            )
+        return Frame(
+            self._flowed * TICK + (0 if self.frozen else since_tick),
+            (world._replace(life=self._swarm_born, picture=picture), *strip),
+            tuple(self.dials.palettes.items()),
+            self._shown,
+        )
 
     def _world(self) -> Picture:
         picture = self.scene.picture()
         if any(self._views.values()):
-            return with_views(picture, self.scene.values(), *self._views.values())
+            picture = with_views(picture, self.scene.values(), *self._views.values())
+        if self._dawn < 1 and self._swarm_born != self.scene.number:
+            picture = blend(bare(picture), picture, between(self._dawn, 0, 1))
         return picture
+
+
+def _ramp(level: float, up: bool, seconds: float) -> float:
+    return min(1.0, level + TICK / seconds) if up else max(0.0, level - TICK / seconds)

@@ -37,17 +37,24 @@ class Strip:
     def panels(self) -> list[Panel]:
         return [self._panel(portrait, index) for index, portrait in enumerate(self.portraits)]
 
-    def ceremony(self, last: Picture, portrait: Portrait, progress: float) -> list[Panel]:
+    def ceremony(
+        self, last: Picture, portrait: Portrait, progress: float, flows_on: bool
+    ) -> list[Panel]:
         """All panels during a death, the world's first, as `progress` runs from 0 to 1.
 
         The life's `last` picture settles into its portrait and shrinks into the strip. On the way,
         a portrait's small swarm takes over from the world's, which is then free for the next life.
+        If the world `flows_on` into another scene, the portrait lifts off it instead.
         """
-        settled = _blend(last, portrait.picture, between(progress, 0, 0.35))
+        settled = blend(last, portrait.picture, between(progress, 0, 0.35))
         hung = between(progress, 0.5, 1)
-        handed_over = between(progress, 0.8, 0.98)
-        arriving = self._panel(portrait, -1, 1)._replace(hung=hung, opacity=handed_over)
-        panels = [Panel(0, portrait.number, settled, 0, hung, 1 - handed_over), arriving]
+        if flows_on:
+            lifted = between(progress, 0.5, 0.75)
+            world = Panel(0, portrait.number, blend(settled, bare(settled), lifted), 0, 0)
+        else:
+            lifted = between(progress, 0.8, 0.98)
+            world = Panel(0, portrait.number, settled, 0, hung, 1 - lifted)
+        panels = [world, self._panel(portrait, -1, 1)._replace(hung=hung, opacity=lifted)]
         for index, older in enumerate(self.portraits):
             if index < STRIP_LENGTH - 1:
                 panels.append(self._panel(older, index, between(progress, 0.45, 0.85)))
@@ -57,7 +64,12 @@ class Strip:
         return panels
 
 
-def _blend(old: Picture, new: Picture, share: float) -> Picture:
+def bare(picture: Picture) -> Picture:
+    """Its flow alone, evenly lit: what is left between two scenes."""
+    return Picture(picture.flow, 0 * picture.solid, 0 * picture.light + 0.8, breeze=picture.breeze)
+
+
+def blend(old: Picture, new: Picture, share: float) -> Picture:
     if share == 1:
         return new
 

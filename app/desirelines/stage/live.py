@@ -2,14 +2,20 @@
 
 import logging
 import signal
-from pathlib import Path
+from contextlib import ExitStack, closing
 from threading import Event as Flag
 from typing import TYPE_CHECKING
 
+from desirelines import commands
+from desirelines.errors import UserError
 from desirelines.scenes.contract import Event
+from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings
-from desirelines.show.show import Show, first_opening
+from desirelines.show.lives import first_opening, rehearse
+from desirelines.show.show import Show
 from desirelines.stage.clock import Clock
+from desirelines.stage.remote import Remote
+from desirelines.stage.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from desirelines.stage.display import Display
@@ -19,38 +25,77 @@ log = logging.getLogger(__name__)
 _HEADLESS_RATE = 60
 
 
-def play(settings: Settings, data: Path, headless: bool, seconds: float | None) -> None:
+def play(
+    layers: Layers, settings: Settings, headless: bool, monitor: bool, seconds: float | None
+) -> None:
     """Until `seconds` have passed, the window closes, or SIGINT or SIGTERM comes."""
     stop = Flag()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    show = Show(first_opening(settings))
-    display = None if headless else _open_display(show, data)
-    clock = Clock()
-    try:
-        while not stop.is_set() and (seconds is None or clock.elapsed < seconds):
-            if display:
-                display.listen()
-            for _ in range(clock.due()):
-                for event in show.tick():
-                    _tell(event, show)
-            if display:
-                display.draw(clock.since_tick)
-                if display.closing:
-                    break
-            clock.hold_to(display.rate if display else _HEADLESS_RATE)
-    finally:
-        if display:
-            display.close()
+    with ExitStack() as stack:
+        stage = Stage(stack, layers, settings, headless, monitor)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        while not stop.is_set() and (seconds is None or stage.clock.elapsed < seconds):
+            stage.frame()
+            if stage.display and stage.display.closing:
+                break
+            stage.clock.hold_to(stage.display.rate if stage.display else _HEADLESS_RATE)
 
 
-def _open_display(show: Show, data: Path) -> "Display | None":
+class Stage:
+    """A show with all that surrounds it. `stack` closes those things."""
+
+    def __init__(
+        self, stack: ExitStack, layers: Layers, settings: Settings, headless: bool, monitor: bool
+    ) -> None:
+        self._remote = stack.enter_context(closing(Remote(layers, settings, monitor)))
+        self._snapshots = stack.enter_context(closing(Snapshots(layers.data)))
+        rehearse(settings)
+        self.show = Show(first_opening(settings))
+        self.display = None if headless else _open_display(self.show)
+        if self.display:
+            stack.callback(self.display.close)
+        self.frames = 0
+        self.clock = Clock()
+
+    def frame(self) -> None:
+        show = self.show
+        for command in self._remote.commands():
+            self.obey(command)
+        if self.display:
+            self.display.listen(self.obey)
+        for _ in range(self.clock.due()):
+            events = show.tick()
+            self._remote.tick(show, events)
+            for event in events:
+                _tell(event, show)
+        self.frames += 1
+        self._remote.report(show, self.frames)
+        if self.display:
+            self.display.draw(self.clock.since_tick)
+
+    def obey(self, command: commands.Command) -> None:
+        try:
+            match command:
+                case commands.Snapshot() if self.display:
+                    self._snapshots.save(self.display.renderer.pixels)
+                case commands.Snapshot():
+                    self._snapshots.render(self.show.frame(), self.show.settings)
+                case commands.Set("particles.count", count) if self.display:
+                    self.display.renderer.particles.check(count)
+                    self.show.apply(command)
+                case commands.ShowCommand():
+                    self.show.apply(command)
+        except UserError as error:
+            log.warning("%s", error)
+
+
+def _open_display(show: Show) -> "Display | None":
     # Imported here, so that headless play loads no GL or window library.
     from desirelines.stage.display import Display
     from desirelines.stage.window import NoScreen, Window
 
     try:
-        return Display(Window(show.settings.screen), show, data)
+        return Display(Window(show.settings.screen), show)
     except NoScreen as reason:
         log.warning("There is no screen (%s), so the piece plays headless.", reason)
         return None
@@ -58,7 +103,7 @@ def _open_display(show: Show, data: Path) -> "Display | None":
 
 def _tell(event: Event, show: Show) -> None:
     if event.kind == "birth":
-        log.info("Life %d is born.", event.amount)
+        log.info("Life %d is born, in %s.", event.amount, show.scene_name)
     elif event.kind == "death":
         portrait = show.newest_portrait
         log.info("Life %d has ended: %s, %s.", portrait.number, portrait.character, portrait.deeds)

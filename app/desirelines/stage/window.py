@@ -12,6 +12,7 @@ log = logging.getLogger(__name__)
 
 _KEY_NAMES = {
     glfw.KEY_SPACE: "space",
+    glfw.KEY_TAB: "tab",
     glfw.KEY_ESCAPE: "escape",
     glfw.KEY_F11: "f",
     glfw.KEY_F1: "h",

@@ -38,8 +38,8 @@ class DynaScene(Scene):
         self._own = settings.of(Dyna)
         self.life = Life(seed, number, self._own)
         self.twin = Life(seed, number, self._own)
-        self._traces = Traces(self.life.maze)
-        self._painter = Painter(self.life, self._traces)
+        self.traces = Traces(self.life.maze)
+        self._painter = Painter(self.life, self.traces)
         self._pace = Pace(min(self._own.stroll, self._own.scurry))
         self._lost = True
         self._trip = 0
@@ -70,7 +70,7 @@ class DynaScene(Scene):
     def tick(
         self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
     ) -> list[Event]:
-        events = self._traces.tick(gestures, self.life.cell, self.settings.hands)
+        events = self.traces.tick(gestures, self.life.cell, self.settings.hands)
         for event in events:
             self._met[event.kind] += 1
             if event.kind == Act.TREAT:
@@ -89,7 +89,8 @@ class DynaScene(Scene):
 
     def _walk(self, steps: int, mortal: bool) -> list[Event]:
         life, events = self.life, []
-        for cell, action, entered, outcome, extra, hope, error in life.step(steps, mortal).tolist():
+        log = life.step(steps, mortal).tolist()
+        for taken, (cell, action, entered, outcome, extra, hope, error) in enumerate(log, 1):
             x, y = life.maze.centre(entered)
             self._trip += 1
             events.append(Event(("step", "goal", "bump")[outcome], x, y, hope / life.rule.reward))
@@ -97,6 +98,8 @@ class DynaScene(Scene):
                 events.append(Event("eaten" if extra > 0 else "shocked", x, y, abs(extra)))
                 self._met[events[-1].kind] += 1
             if outcome == dyna.REACHED_GOAL:
+                start = log[taken][0] if taken < len(log) else life.cell
+                events.append(Event("start", *life.maze.centre(start)))
                 self._trip = 0
                 self._pace.wait(_SAVOUR_STEPS / self._own.stroll)
             self._painter.step(cell, action, outcome, error)

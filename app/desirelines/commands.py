@@ -1,0 +1,194 @@
+"""Everything that can be asked of the piece, each declared once.
+
+A command with an address can be sent over OSC, and its docstring and fields are its reference.
+"""
+
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields
+from typing import Annotated, Any, NamedTuple, TypeVar, dataclass_transform, get_args
+
+C = TypeVar("C", bound=type)
+
+HANDS = 64
+
+Index = Annotated[int, 0, 63]
+Extent = Annotated[float, -1, 1]
+Seconds = Annotated[float, 0, 3600]
+
+
+class Argument(NamedTuple):
+    name: str
+    type: Any
+    low: float | None
+    high: float | None
+    optional: bool
+
+
+ADDRESSED: dict[str, type] = {}
+
+
+@dataclass_transform(frozen_default=True)
+def command(address: str = "") -> Callable[[C], C]:
+    def declare(cls: C) -> C:
+        if address:
+            ADDRESSED[address] = cls
+        dataclass(frozen=True)(cls)
+        return cls
+
+    return declare
+
+
+def arguments(cls: type) -> list[Argument]:
+    """None make a trigger, and one bool a switch."""
+    found = []
+    for field in fields(cls):
+        kind, low, high = get_args(field.type) or (field.type, None, None)
+        found.append(Argument(field.name, kind, low, high, field.default is not MISSING))
+    return found
+
+
+class ShowCommand:
+    """What changes the show, and so belongs in a take."""
+
+
+class StageCommand:
+    """What concerns files and devices, and leaves the show as it is."""
+
+
+Command = ShowCommand | StageCommand
+
+
+@command()
+class MoveHand(ShowCommand):
+    """Put a hand down or move it, 0..1 over the world from the top left."""
+
+    hand: int
+    x: float
+    y: float
+    taps: bool = True
+    """False for a source that cannot say when the hand is lifted."""
+
+
+@command()
+class LiftHand(ShowCommand):
+    hand: int
+
+
+@command()
+class ShockAt(ShowCommand):
+    """Leave a shock at a hand's place, with no need for a double tap."""
+
+    x: float
+    y: float
+
+
+@command()
+class Set(ShowCommand):
+    """Change a setting, named `section.name`: as a fader would, or over `seconds`."""
+
+    name: str
+    value: Any
+    seconds: float | None = None
+
+
+@command("/wall")
+class Wall(ShowCommand):
+    """Build a wall that lasts until death, or with 0 take it away."""
+
+    column: Index
+    row: Index
+    on: bool = True
+
+
+@command("/treat")
+class Treat(ShowCommand):
+    """Leave a treat."""
+
+    column: Index
+    row: Index
+
+
+@command("/shock")
+class Shock(ShowCommand):
+    """Leave a shock."""
+
+    column: Index
+    row: Index
+
+
+@command("/teach")
+class Teach(ShowCommand):
+    """Teach a direction, as a sweep across the cell would. dy runs down."""
+
+    column: Index
+    row: Index
+    dx: Extent
+    dy: Extent
+
+
+@command("/scene")
+class ChangeScene(ShowCommand):
+    """End the life, as cut short, and fade into a scene, given by name or by index from 0."""
+
+    name: str
+
+
+@command("/life/next")
+class NextLife(ShowCommand):
+    """End this life now."""
+
+
+@command("/life/hold")
+class Hold(ShowCommand):
+    """Postpone death."""
+
+    on: bool
+
+
+@command("/freeze")
+class Freeze(ShowCommand):
+    """Stop the learner and the particles."""
+
+    on: bool
+
+
+@command("/blackout")
+class Blackout(ShowCommand):
+    """Hide picture and sound while life goes on."""
+
+    on: bool
+
+
+@command("/step")
+class Step(ShowCommand):
+    """Take one step now, even when frozen or at a tempo of 0."""
+
+
+@command("/beat")
+class Beat(ShowCommand):
+    """From the second one on, the pace is `life.steps_per_beat`, and stays so if they stop."""
+
+
+@command("/panic")
+class Panic(ShowCommand):
+    """Clear hands, all that visitors built or left, and sounding notes."""
+
+
+@command("/preset")
+class LoadPreset(StageCommand):
+    """Fade to a preset, over one second unless told."""
+
+    name: str
+    seconds: Seconds = 1.0
+
+
+@command("/preset/save")
+class SavePreset(StageCommand):
+    """Store the life and look settings as a preset."""
+
+    name: str
+
+
+@command("/snapshot")
+class Snapshot(StageCommand):
+    """Save the picture in the data folder."""

@@ -1,0 +1,190 @@
+"""The desk: the process that does all the network and the settings' disk work for a live show.
+
+It sends the show batches of commands, and hears back one Report a frame.
+"""
+
+import logging
+import select
+import socket
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from desirelines import commands
+from desirelines.child import Link
+from desirelines.commands import Command
+from desirelines.control.access import Role
+from desirelines.control.board import Board, State
+from desirelines.control.inbox import Inbox
+from desirelines.control.monitor import Monitor
+from desirelines.control.outlet import Outlet
+from desirelines.control.reload import Reloader
+from desirelines.control.router import Get, Outcome, Router, Sender
+from desirelines.control.touches import Touches
+from desirelines.control.wire import Message, decode, encode
+from desirelines.errors import UserError
+from desirelines.settings.layers import Layers
+from desirelines.settings.presets import preset_values, save_preset
+from desirelines.settings.sections import Settings, declarations
+
+log = logging.getLogger(__name__)
+
+_ROUND_SECONDS = 0.002
+"""Packets are read in rounds at most this often, since waking costs more than reading."""
+_IDLE_SECONDS = 0.025
+_LONGEST_READ = 0.004
+_MOST_DEFERRED = 1024
+
+
+class Batch(NamedTuple):
+    number: int
+    commands: list[Command]
+
+
+class Report(NamedTuple):
+    batch: int
+    """The last that the show has taken in."""
+    state: State
+    changed: dict[str, Any]
+    said: list[tuple[Message, float | None]]
+    """For the targets, each with its time tag if it has one."""
+
+
+def work(
+    link: Link, sockets: list[socket.socket], layers: Layers, loaded: Settings, settings: Settings,
+    verbose: bool,
+) -> None:  # fmt: skip
+    """`loaded` is what `layers` gave at the start, and `settings` what is in force now."""
+    desk = Desk(link, sockets, layers, loaded, settings, verbose)
+    watched: list[Any] = [link, *sockets]
+    while link.open:
+        began = time.monotonic()
+        select.select(watched, [], [], _IDLE_SECONDS)
+        desk.round()
+        time.sleep(max(0.0, began + _ROUND_SECONDS - time.monotonic()))
+
+
+class Desk:
+    def __init__(
+        self, link: Link, sockets: list[socket.socket], layers: Layers, loaded: Settings,
+        settings: Settings, verbose: bool,
+    ) -> None:  # fmt: skip
+        self._link = link
+        self._sockets = sockets
+        for end in sockets:
+            end.setblocking(False)
+        self._data = layers.data
+        self._inbox = Inbox()
+        self._touches = Touches(self._inbox.put)
+        self._board = Board(settings, self._tell)
+        self._router = Router(settings, self._act, self._touches, lambda: self._board.expected)
+        self._outlet = Outlet(settings.osc.send)
+        self._reloader = Reloader(layers, loaded)
+        self._monitor = Monitor(verbose)
+        self._sent = 0
+        self._deferred: deque[tuple[int, Callable[[], None]]] = deque(maxlen=_MOST_DEFERRED)
+        self._now = 0.0
+        self._clock = time.monotonic()
+        self._reading = sockets[0] if sockets else None
+
+    def round(self) -> None:
+        # Time in which the desk was not listening is no silence of a hand or a held button.
+        before, self._clock = self._clock, time.monotonic()
+        self._now += min(self._clock - before, 1.5 * _IDLE_SECONDS)
+        for end in self._sockets:
+            self._read(end)
+        self._touches.tick(self._now)
+        for name, value in self._reloader.changes(self._now).items():
+            self._inbox.put(commands.Set(name, value))
+        for report in self._link.receive():
+            self._take(report)
+        # While the show is not reading, commands stay here, where newer values replace older.
+        if self._inbox and self._link.flush():
+            self._sent += 1
+            self._link.send(Batch(self._sent, self._inbox.take()))
+
+    def _read(self, end: socket.socket) -> None:
+        self._reading = end
+        until = time.monotonic() + _LONGEST_READ
+        while time.monotonic() < until:
+            try:
+                packet, origin = end.recvfrom(65536)
+            except OSError:  # nothing more, or on Windows, word of an answer that found no one
+                return
+            sender = Sender(*origin[:2])
+            for message in decode(packet):
+                if message:
+                    outcome = self._router.hear(message, sender, self._now)
+                else:
+                    outcome = Outcome("malformed", "not OSC, or a number in it is not finite")
+                self._monitor.note(sender, message, outcome, self._now)
+                if outcome.kind == "unknown" and self._router.role(sender) is Role.OPERATOR:
+                    self._board.heard(sender.host, None, self._sent + 1, self._now)
+
+    def _act(self, command: Command | Get, sender: Sender) -> None:
+        """Raises UserError, which the monitor tells."""
+        end = self._reading
+        match command:
+            case Get(address):
+                if not self._read_value(address):
+                    raise UserError(f"{address!r:.100} has no value to get")
+                self._defer(lambda: _send(end, self._read_value(address), sender))
+            case commands.LoadPreset(name, seconds):
+                for each, value in preset_values(name, self._data).items():
+                    self._inbox.put(commands.Set(each, value, seconds))
+            case commands.SavePreset(name):
+                self._defer(lambda: self._save_preset(name))
+            case commands.Panic():
+                self._touches.clear()
+                self._inbox.put(command)
+            case _:
+                self._inbox.put(command)
+        own_move = None if isinstance(command, Get) else command
+        self._board.heard(sender.host, own_move, self._sent + 1, self._now)
+
+    def _read_value(self, address: str) -> Message | None:
+        if address == "/state/dropped":
+            return Message(address, (self._monitor.dropped,))
+        if address == "/state/messages":
+            return Message(address, (self._monitor.counts.total(),))
+        return self._board.read(address)
+
+    def _defer(self, task: Callable[[], None]) -> None:
+        """Until the show has taken in all that came before, so that the task sees its effect."""
+        self._deferred.append((self._sent + bool(self._inbox), task))
+
+    def _save_preset(self, name: str) -> None:
+        try:
+            log.info("Saved %s", save_preset(name, self._data, self._board.settings))
+        except UserError as error:
+            log.warning("%s", error)
+
+    def _take(self, report: Report) -> None:
+        self._board.update(report.changed, report.state, report.batch)
+        settings = self._board.settings
+        if any(declarations()[name].owner == "venue" for name in report.changed):
+            self._router.configure(settings)
+            if settings.osc.send != self._outlet.targets:
+                self._outlet.close()
+                self._outlet = Outlet(settings.osc.send)
+        for message, when in report.said:
+            self._outlet.send(encode(message, when))
+        while self._deferred and self._deferred[0][0] <= report.batch:
+            self._deferred.popleft()[1]()
+
+    def _tell(self, host: str, message: Message) -> None:
+        osc = self._board.settings.osc
+        sender = Sender(host, osc.reply_port)
+        # On this machine, a reply port that is the piece's own would have it talk to itself.
+        to_itself = osc.reply_port == osc.port and host in ("127.0.0.1", "::1")
+        if not to_itself and self._router.role(sender) is Role.OPERATOR:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            _send(next(end for end in self._sockets if end.family == family), message, sender)
+
+
+def _send(end: socket.socket | None, message: Message | None, to: Sender) -> None:
+    if end and message:
+        with suppress(OSError):
+            end.sendto(encode(message), to)

@@ -1,0 +1,124 @@
+"""The sections that concern the network. None of them can be changed from it."""
+
+from ipaddress import ip_network
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+)
+
+from desirelines.errors import UserError, nearest
+from desirelines.settings.declare import Section, setting
+from desirelines.settings.values import LISTED
+
+_PORTS = (0, 65535)
+
+
+class Target(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _to_target(value: Any) -> Target:
+    parts = urlsplit(f"//{str(value).strip()}")
+    if not parts.hostname or not parts.port or parts.path:
+        raise ValueError("not host:port")
+    return Target(parts.hostname, parts.port)
+
+
+def _subnet(text: str) -> str:
+    ip_network(text, strict=False)
+    return text
+
+
+class Mapping(BaseModel):
+    """Binds one of a controller's own addresses to one of the piece's."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    address: str = Field(pattern="^/")
+    to: str = Field(pattern="^/")
+    argument: int = Field(0, ge=0, le=63)
+    input: tuple[float, float] = (0.0, 1.0)
+    output: tuple[float, ...] = ()
+    invert: bool = False
+    send: tuple[str | float, ...] = ()
+
+
+def _to_mappings(entries: Any) -> Any:
+    if not isinstance(entries, list | tuple):
+        return entries
+    mappings = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            mapping = Mapping.model_validate(entry)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            key = str(fault["loc"][0]) if fault["loc"] else "it"
+            if fault["type"] == "extra_forbidden":
+                hint = nearest(key, Mapping.model_fields)
+                raise UserError(
+                    f"entry {number} has no key {key}. The nearest is {hint}."
+                ) from None
+            raise UserError(f"entry {number}, {key}: {fault['msg']}.") from None
+        if any(
+            len(ends) != 2 or ends[0] == ends[1]
+            for ends in (mapping.input, mapping.output or (0, 1))
+        ):
+            raise UserError(f"entry {number}: input and output each take two different numbers.")
+        mappings.append(mapping)
+    return mappings
+
+
+class Osc(Section):
+    """Open Sound Control, over UDP."""
+
+    owner = "venue"
+    port: int = setting(9000, "Where the piece listens. 0 is off.", *_PORTS, live=False)
+    send: Annotated[
+        tuple[Annotated[Target, PlainValidator(_to_target), PlainSerializer(str)], ...], LISTED
+    ] = setting([], "Who hears events, notes and moods.", form='a list of "host:port"', live=False)
+    reply_port: int = setting(
+        0, "The port at which controllers hear changed values. 0 is off.", *_PORTS, live=False
+    )
+    latency: float = setting(
+        0.0,
+        "Above 0, notes go out in bundles that are time-tagged this far ahead.",
+        0,
+        5,
+        unit="s",
+        live=False,
+    )
+    map: Annotated[tuple[Mapping, ...], BeforeValidator(_to_mappings)] = setting(
+        [], "Binds a controller's own addresses.", form="[[osc.map]] tables", live=False
+    )
+
+
+class Tuio(Section):
+    """TUIO 1.1 trackers, over UDP."""
+
+    owner = "venue"
+    port: int = setting(3333, "Where the piece listens. 0 is off.", *_PORTS, live=False)
+
+
+class Network(Section):
+    """Who may do what. With neither setting, every port listens on this machine alone."""
+
+    owner = "venue"
+    allow: Annotated[tuple[Annotated[str, AfterValidator(_subnet)], ...], LISTED] = setting(
+        [],
+        "Who may control the piece, besides this machine.",
+        form='a list of addresses or subnets, such as "192.168.1.0/24"',
+        live=False,
+    )
+    visitors: bool = setting(False, "Anyone else may move hands, and nothing more.", live=False)

@@ -1,0 +1,53 @@
+"""Births: which scene a life is in, and how a show opens."""
+
+from dataclasses import dataclass
+
+from desirelines.catalogue import SCENES, scene_class
+from desirelines.learners.luck import branch
+from desirelines.picture import STRIP_LENGTH, Portrait
+from desirelines.scenes.contract import Act, Drive, Gesture, Scene
+from desirelines.settings.sections import Settings
+
+FIRST_LIFE = STRIP_LENGTH + 1
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A show opens at a birth. Its seed is `settings.life.seed`."""
+
+    settings: Settings
+    number: int
+    strip: tuple[Portrait, ...]
+    """Oldest first."""
+
+
+def scene_of(settings: Settings, number: int) -> str:
+    playlist = settings.life.playlist or (settings.life.scene,)
+    return playlist[(number - FIRST_LIFE) % len(playlist)]
+
+
+def born(settings: Settings, number: int, scene: str | None = None) -> Scene:
+    kind = scene_class(scene or scene_of(settings, number))
+    life: Scene = kind(branch(settings.life.seed, number), number, settings)
+    return life
+
+
+def first_opening(settings: Settings) -> Opening:
+    """With no past to show, live five lives at once to fill the strip."""
+    portraits = []
+    for number in range(1, FIRST_LIFE):
+        life = born(settings, number)
+        life.live_out()
+        portraits.append(life.portrait())
+    return Opening(settings, FIRST_LIFE, tuple(portraits))
+
+
+def rehearse(settings: Settings) -> None:
+    """Put every scene through its paces, so that nothing is imported or compiled in the show."""
+    for scene in SCENES:
+        life = born(settings, 0, scene)
+        columns, rows = life.grid
+        places = [(columns * n / 7, rows * n / 7) for n in range(1, 7)]
+        for act in Act:
+            life.tick([Gesture(act, *place, 1, 0) for place in places], places, Drive(steps=300))
+        life.picture(), life.values(), life.mood(), life.portrait()

@@ -1,0 +1,81 @@
+import pytest
+
+from desirelines.commands import LiftHand, MoveHand
+from desirelines.control.touches import Touches
+from desirelines.geometry import SQUARE, onto_square, project
+from pieces import Headless, Peer, bundle, eventually, packet
+
+CORNERS = [[0.9, 0.1], [0.1, 0.2], [0.2, 0.8], [0.8, 0.9]]
+"""A mirrored sensor that looks at the floor askew."""
+
+
+@pytest.fixture(scope="module")
+def piece(tmp_path_factory):
+    with Headless(tmp_path_factory.mktemp("data"), "--set", f"hands.corners={CORNERS}") as piece:
+        yield piece
+
+
+@pytest.fixture
+def tracker(piece):
+    piece.peer.send("/panic", 0)
+    piece.peer.send("/panic")
+    piece.peer.settle()
+    return Peer(piece.tuio_port)
+
+
+def frame(tracker, sequence, places, profile="2Dcur", alive=None, source=None):
+    """Returns the number of hands afterward."""
+    address, marker = f"/tuio/{profile}", [7] * (profile == "2Dobj")
+    parts = [packet(address, "source", source)] if source else []
+    parts += [packet(address, "alive", *(places if alive is None else alive))]
+    parts += [packet(address, "set", n, *marker, *at, 0.0, 0.0, 0.0) for n, at in places.items()]
+    parts += [packet(address, "fseq", sequence)] if sequence is not None else []
+    tracker.raw(bundle(*parts))
+    return tracker.get("/state/hands")
+
+
+def test_calibration_takes_each_corner_to_its_own():
+    matrix = onto_square(CORNERS)
+    for corner, square in zip(CORNERS, SQUARE, strict=True):
+        assert project(matrix, *corner) == pytest.approx(square)
+
+
+@pytest.mark.parametrize("profile", ["2Dcur", "2Dobj", "2Dblb"])
+def test_each_profile_rests_a_hand_at_the_calibrated_place(piece, tracker, profile):
+    assert frame(tracker, 1, {5: (0.23, 0.76), 6: (0.02, 0.02)}, profile) == 1, "6 is off the floor"
+    piece.hears("A wall at column 8, row 5")
+    assert frame(tracker, 2, {}, profile) == 0
+    piece.peer.send("/life/next", 0)
+    piece.peer.send("/life/next")
+    piece.hears("is born")
+
+
+def test_a_frame_counts_at_its_fseq_and_a_late_one_is_dropped(tracker):
+    middle = {1: (0.5, 0.5)}
+    assert frame(tracker, None, middle) == 0
+    assert frame(tracker, 500, middle) == 1
+    assert frame(tracker, 501, {}, alive=[1]) == 1
+    assert frame(tracker, 450, {}) == 1
+    assert frame(tracker, -1, {}) == 0
+    assert frame(tracker, 499, middle) == 0
+    assert frame(tracker, 3, middle) == 1, "a restart"
+
+
+def test_ids_belong_to_their_source_and_a_silent_tracker_times_out(tracker):
+    middle = {1: (0.5, 0.5)}
+    assert frame(tracker, 9, middle, source="left") == 1
+    assert frame(tracker, 2, middle, source="right") == 2
+    assert frame(tracker, 3, middle, "2Dblb", source="right") == 2
+    assert frame(tracker, 10, {}, source="left") == 1
+    eventually(lambda: tracker.get("/state/hands") == 0)
+
+
+@pytest.mark.parametrize(("pressed", "seconds"), [(None, 0.5), (True, 60)])
+def test_how_long_a_hand_may_be_silent(pressed, seconds):
+    done = []
+    touches = Touches(done.append)
+    touches.report("finger", 100, 0.25, 0.75, pressed)
+    touches.tick(100 + seconds - 0.01)
+    assert done == [MoveHand(0, 0.25, 0.75, taps=bool(pressed))]
+    touches.tick(100 + seconds + 0.01)
+    assert done[1:] == [LiftHand(0)]

@@ -1,0 +1,67 @@
+import tomllib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pieces import Headless, Peer, eventually, free_port
+
+
+def test_a_saved_preset_is_editable_toml_and_brings_the_show_back(tmp_path):
+    with Headless(tmp_path) as piece:
+        peer, file = piece.peer, tmp_path / "presets/act one.toml"
+        peer.send("/look/exposure", 0.7)
+        peer.send("/preset/save", "Act One")
+        piece.hears("Saved")
+        saved = tomllib.loads(file.read_text())
+        assert saved["look"]["exposure"] == 0.7
+        assert not {"osc", "network", "screen"} & saved.keys()
+
+        peer.send("/preset", "storm", 0)
+        assert peer.get("/look/palette") == "orchid"
+        file.write_text(file.read_text().replace("glow = 1.0", "glow = 2.0"))
+        peer.send("/preset", "act one", 0.2)
+        eventually(lambda: peer.get("/look/glow") == 2)
+        assert peer.get("/look/exposure") == pytest.approx(0.7)
+        assert (peer.get("/look/palette"), peer.get("/state/life")) == ("ember", 6)
+
+        edited = file.read_text()
+        peer.send("/preset/save", "act one")
+        piece.hears("Saved")
+        assert file.with_suffix(".toml.bak").read_text() == edited
+
+
+def test_the_settings_file_reloads_and_a_broken_edit_changes_nothing(tmp_path):
+    with Headless(tmp_path) as piece:
+        peer, file = piece.peer, tmp_path / "settings.toml"
+        peer.send("/look/glow", 3)
+        file.write_text("[look]\nexposure = 2")
+        eventually(lambda: peer.get("/look/exposure") == 2)
+        file.write_text("[look]\nexposure = 5\ntrail = 99")
+        assert "line 3" in piece.hears("last good settings")
+        assert (peer.get("/look/exposure"), peer.get("/look/glow")) == (2, 3)
+        (tmp_path / "mine.txt").write_text("S..\n..G")
+        (tmp_path / "new.toml").write_text("[look]\nexposure = 5\n[dyna]\nmap = 'mine.txt'")
+        (tmp_path / "new.toml").replace(file)
+        piece.hears("dyna.map")
+        assert peer.get("/look/exposure") == 5
+        (tmp_path / "mine.txt").write_text("S...\n...G")
+        piece.hears("changed dyna.map.")
+
+
+def test_a_port_in_the_settings_file_moves_while_it_plays(tmp_path):
+    first, second = free_port(), free_port()
+    (tmp_path / "settings.toml").write_text(f"tuio.port = {first}")
+    with Headless(tmp_path, unset="tuio.port") as piece:
+        assert Peer(first).get("/state/life") == 6
+        (tmp_path / "settings.toml").write_text(f"tuio.port = {second}")
+        piece.hears(f"UDP port {second}")
+        assert Peer(second).get("/state/life") == piece.peer.get("/state/life") == 6
+
+
+def test_a_snapshot_needs_no_screen(tmp_path):
+    with Headless(tmp_path, "--size", "320x180", "--particles", 5000) as piece:
+        piece.peer.send("/snapshot")
+        picture = np.asarray(Image.open(piece.hears("Saved").split("Saved ")[-1].strip()))
+        assert picture.shape == (180, 320, 3)
+        assert picture.mean() > 10
