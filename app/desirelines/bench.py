@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import psutil
 
-from desirelines.export.still import frame_at
+from desirelines.export.playback import Playback, untouched
 from desirelines.render.device import offscreen_context
 from desirelines.render.renderer import Renderer
 from desirelines.settings.sections import Settings
-from desirelines.show.lives import first_opening
-from desirelines.show.show import Show
 
 _RATE = 60
 _UNTIMED = 20
@@ -20,10 +18,10 @@ _UNTIMED = 20
 
 def bench(settings: Settings, frames: int, at: float) -> dict[str, Any]:
     """`frames` frames, 1/60 s apart, from `at` seconds into the show."""
-    show = Show(first_opening(settings))
+    playback = Playback(untouched(settings))
     gl = offscreen_context()
     renderer = Renderer(gl, settings, settings.screen.size, fine=False)
-    renderer.warm_up(frame_at(show, at), settings)
+    renderer.warm_up(playback.frame_at(at), settings)
     times = (at + number / _RATE for number in range(1, _UNTIMED + 2 * frames + 1))
     laps: dict[str, list[float]] = defaultdict(list)
     last = time.perf_counter()
@@ -36,12 +34,12 @@ def bench(settings: Settings, frames: int, at: float) -> dict[str, Any]:
         last = now
 
     for _ in range(_UNTIMED + frames):
-        renderer.draw(frame_at(show, next(times)), settings)
+        renderer.draw(playback.frame_at(next(times)), settings)
         lap("frame")
     whole = laps.pop("frame")[_UNTIMED:]
     # Waiting for each pass slows the frame, so the passes are timed in frames of their own.
     for seconds in times:
-        frame = frame_at(show, seconds)
+        frame = playback.frame_at(seconds)
         lap("show")
         renderer.draw(frame, settings, lap)
     return {

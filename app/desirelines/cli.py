@@ -7,7 +7,7 @@ import secrets
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, CycloptsError, Parameter, validators
 
@@ -18,6 +18,7 @@ from desirelines.files import check_destination, data_folder
 if TYPE_CHECKING:
     from desirelines.settings.layers import Layers
     from desirelines.settings.sections import Settings
+    from desirelines.show.takes import Take
 
 log = logging.getLogger("desirelines")
 
@@ -91,6 +92,18 @@ class Options:
             log.info("Seed %d", settings.life.seed)
         return settings
 
+    def take(self, file: Path | None) -> "Take":
+        """The take in `file` with the look that these options ask for, or an untouched show's."""
+        settings = self.layers().load() if file else self.seeded()
+        from desirelines.export.playback import restaged, untouched
+        from desirelines.show.takes import read_take
+
+        return (
+            restaged(read_take(file), settings, self.layers().look())
+            if file
+            else untouched(settings)
+        )
+
 
 _NONE = Options()
 
@@ -121,24 +134,44 @@ def run(
 
 
 @app.command
-def still(out: Path, /, *, at: At = 60, overwrite: bool = False, options: Options = _NONE) -> None:
+def still(
+    out: Path,
+    /,
+    *,
+    at: At | None = None,
+    take: Path | None = None,
+    bits: Literal[8, 16] = 8,
+    overwrite: bool = False,
+    options: Options = _NONE,
+) -> None:
     """Render one frame as a PNG. It needs no screen.
 
     Args:
         out: The file to write.
-        at: Seconds after the first life's birth; 60 unless given.
+        at: Seconds after the first life's birth; unless given, 60, or a shorter take's end.
+        take: A take to replay, in place of an untouched show.
+        bits: For each channel.
         overwrite: Replace the file if it exists.
     """
     check_destination(out, (".png",), overwrite)
-    settings = options.seeded()
-    from desirelines.export.still import develop, save_png
+    chosen = options.take(take)
+    from desirelines.export.playback import Playback
+    from desirelines.export.png import save_png
+    from desirelines.export.still import develop, metadata
     from desirelines.render.device import offscreen_context
     from desirelines.render.renderer import Renderer
-    from desirelines.show.lives import first_opening
-    from desirelines.show.show import Show
 
-    renderer = Renderer(offscreen_context(), settings, settings.screen.size, fine=True)
-    save_png(develop(Show(first_opening(settings)), renderer, at), out)
+    length = chosen.seconds if take else math.inf
+    if at is not None and at > length:
+        raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
+    at = min(60, length) if at is None else at
+    playback, settings = Playback(chosen), chosen.opening.settings
+    renderer = Renderer(offscreen_context(), settings, settings.screen.size, True, bits == 16)
+    pixels = develop(playback, renderer, at)
+    subject = f"Life {playback.show.scene.number}, at {at:g} s" + (
+        f" of {take.name}" if take else ""
+    )
+    save_png(pixels, out, metadata(playback.show.settings, subject))
     log.info("Saved %s", out)
 
 

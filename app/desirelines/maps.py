@@ -30,6 +30,11 @@ class Map:
     def __str__(self) -> str:
         return self.source
 
+    def text(self) -> str:
+        signs = dict.fromkeys(self.walls, "#") | dict.fromkeys(self.starts, "S") | {self.goal: "G"}
+        rows = ([signs.get((x, y), ".") for x in range(self.columns)] for y in range(self.rows))
+        return "\n".join(map("".join, rows))
+
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
 

@@ -80,6 +80,8 @@ class Label(NamedTuple):
     align: float = 0.5
     italic: bool = False
     ink: Ink = Ink.PAPER
+    font: str = ""
+    """The path of a font file, if not the piece's own."""
 
 
 class Marks:
@@ -192,6 +194,13 @@ class Panel(NamedTuple):
     """Number, character and deeds."""
 
 
+class Sign(NamedTuple):
+    """Marks and type over everything else, a blackout too. Places are in pixels."""
+
+    marks: Floats
+    labels: tuple[Label, ...] = ()
+
+
 class Frame(NamedTuple):
     time: float
     """Seconds that the particles have flowed. It stands still in a pause."""
@@ -201,5 +210,4 @@ class Frame(NamedTuple):
     """While the colours change. If it is empty, `look.palette` alone is used."""
     shown: float = 1.0
     """0 in a blackout."""
-    notice: tuple[tuple[str, str], ...] = ()
-    """Rows of two columns on a card over everything else."""
+    signs: tuple[Sign, ...] = ()

@@ -23,6 +23,9 @@ float light_of_step(float index) {
 // 0..1, evenly spread over any few pixels.
 float dither(vec2 pixel) { return fract(dot(pixel, vec2(0.7548777, 0.5698403))); }
 
+// Under half a step of the screen either way, so that black stays black.
+float grain(vec2 pixel) { return (dither(pixel) - 0.5) * 0.98 / (DEEP == 1 ? 65535.0 : 255.0); }
+
 #if PACKED
 // A software renderer takes longer to unpack and pack a colour than to work it out, so there the
 // table's 8-bit entries go to the screen as they are.
@@ -34,9 +37,8 @@ uvec4 colour_of(vec2 sums, vec2 pixel) {
 #else
 uniform sampler2D table;
 
-// The dither stays under half a step of 8 bits, so black stays black.
 vec4 colour_of(vec2 sums, vec2 pixel) {
     vec3 colour = textureLod(table, (place_in_table(sums) + 0.5) / TABLE, 0.0).rgb;
-    return vec4(colour + (dither(pixel) - 0.5) * (0.98 / 255.0), 1.0);
+    return vec4(colour + grain(pixel), 1.0);
 }
 #endif

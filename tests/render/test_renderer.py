@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from desirelines.commands import NextLife
+from desirelines.export.playback import Playback, untouched
 from desirelines.export.still import develop
 from desirelines.picture import Force, Frame, Panel, Picture
 from desirelines.render import device, particles, strokes
@@ -24,7 +25,7 @@ REFERENCES = Path(__file__).parent / "references"
 def still(gl, fine=False, at=45, **changes):
     chosen = settings(**SMALL | changes)
     renderer = Renderer(gl, chosen, chosen.screen.size, fine)
-    pixels = develop(Show(first_opening(chosen)), renderer, at)
+    pixels = develop(Playback(untouched(chosen)), renderer, at)
     assert gl.error == "GL_NO_ERROR"
     return pixels.astype(float)
 

@@ -1,37 +1,48 @@
-"""One frame as a PNG."""
+"""Prints: one frame of a show, or one portrait by itself."""
 
-from io import BytesIO
-from pathlib import Path
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from desirelines.files import write_whole
-from desirelines.picture import Frame
-from desirelines.render.renderer import Renderer, run_up_times
-from desirelines.scenes.contract import TICK
-from desirelines.show.show import Show
+from desirelines.export.playback import Playback
+from desirelines.export.run_up import CLOSE_ENOUGH, run_up
+from desirelines.picture import Frame, Panel, Portrait
+from desirelines.render.particles import LONGEST_LIFE
+from desirelines.render.renderer import Renderer
+from desirelines.settings.describe import as_toml
+from desirelines.settings.sections import Settings, declarations
 
 _RATE = 60
 
 
-def frame_at(show: Show, seconds: float) -> Frame:
-    """Tick the show on to `seconds`. Before its present, its picture stands and only flows."""
-    while show.ticks < round(seconds / TICK):
-        show.tick()
-    return show.frame(seconds - show.ticks * TICK)
-
-
-def develop(show: Show, renderer: Renderer, seconds: float) -> NDArray[np.uint8]:
+def develop(playback: Playback, renderer: Renderer, seconds: float) -> NDArray[Any]:
     """The pixels at `seconds` after the show's opening."""
-    for time, trails in run_up_times(seconds, show.settings, _RATE):
-        (renderer.draw if trails else renderer.skip)(frame_at(show, time), show.settings)
-    renderer.draw(frame_at(show, seconds), show.settings)
+    run_up(playback, renderer, seconds, _RATE, CLOSE_ENOUGH)
+    renderer.draw(playback.frame_at(seconds), playback.show.settings)
     return renderer.pixels()
 
 
-def save_png(pixels: NDArray[np.uint8], path: Path) -> None:
-    encoded = BytesIO()
-    Image.fromarray(pixels).save(encoded, "PNG", compress_level=2)
-    write_whole(path, encoded.getvalue())
+def develop_portrait(portrait: Portrait, renderer: Renderer, settings: Settings) -> NDArray[Any]:
+    """The pixels of a portrait that has the whole screen."""
+    settings = settings.with_values({"look.strip": False})
+    # A portrait is lit to read at the size of a postage stamp, where its sparks crowd.
+    picture = replace(portrait.picture, light=portrait.picture.light * 1.4)
+    panels = (Panel(0, portrait.number, picture, 0, 0),)
+    drawing = round(CLOSE_ENOUGH * settings.look.trail * _RATE)
+    for back in range(drawing + round(LONGEST_LIFE * _RATE), -1, -1):
+        frame = Frame(-back / _RATE, panels)
+        (renderer.draw if back <= drawing else renderer.skip)(frame, settings)
+    return renderer.pixels()
+
+
+def metadata(settings: Settings, subject: str) -> dict[str, str]:
+    """A print travels, so it says nothing of the venue, and a map goes without its folder."""
+    names = [name for name, declared in declarations().items() if declared.owner != "venue"]
+    return {
+        "Software": f"Desire Lines {version('desirelines')}",
+        "Description": subject,
+        "Seed": str(settings.life.seed),
+        "Settings": as_toml(settings.without_folders(), names),
+    }

@@ -20,14 +20,15 @@ _GLOW = 0.6
 class Passes:
     """The canvas's shaders, which outlive a change of size."""
 
-    def __init__(self, device: Device, fine: bool) -> None:
-        self.packed = device.compute and device.software and not fine
+    def __init__(self, device: Device, fine: bool, deep: bool) -> None:
+        self.deep = deep
+        self.packed = device.compute and device.software and not fine and not deep
         self.fade = None if device.compute else PixelPass(device, "fade")
         self.gather = PixelPass(device, "gather", DUST_GAIN=DUST_GAIN)
         self.blur = PixelPass(device, "blur")
         self.mist = PixelPass(device, "mist", DUST_GAIN=DUST_GAIN)
         self.develop = PixelPass(device, "develop")
-        self.finish = PixelPass(device, "finish", self.packed)
+        self.finish = PixelPass(device, "finish", self.packed, DEEP=deep)
 
 
 class Canvas:
@@ -40,14 +41,14 @@ class Canvas:
             scale = min(1.0, rows / min(size))
             return round(size[0] * scale), round(size[1] * scale)
 
-        self.screen = Target(device, size, 4, "f1")
+        self.screen = Target(device, size, 4, "nu2" if passes.deep else "f1")
         self._mist = Target(device, size if fine else shrunk(_MIST_ROWS), 2, "f4")
         sums = (1, "u4") if device.compute else (2, "f4")
         self.trails = Target(device, size, *sums), Target(device, self._mist.size, *sums)
         """The sparks' and the dust's."""
         self._glow = [Target(device, shrunk(_GLOW_ROWS), 2, "f4") for _ in range(2)]
         self._ramp = device.texture((colours.TABLE[1], 1), 4, "f4")
-        self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f2")
+        self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f4")
         self._palette: Mix = ()
 
     def _reading(self, trail: Target, step: Step) -> dict[str, Any]:

@@ -68,7 +68,12 @@ class Device:
 
         header = [f"#version {430 if self.compute else 330} core"]
         stage = files[-1].endswith(".comp")
-        defines = {"COMPUTE": self.compute, "COMPUTE_STAGE": stage, "PACKED": False} | defines
+        defines = {
+            "COMPUTE": self.compute,
+            "COMPUTE_STAGE": stage,
+            "PACKED": False,
+            "DEEP": False,
+        } | defines
         header += [f"#define {name} {int(value)}" for name, value in defines.items()]
         return "\n".join([*header, *map(text, files)])
 
@@ -83,7 +88,7 @@ class Device:
     ) -> Texture:
         """Zeroed unless there is `data`, clamped at its edges, and filtered unless integer."""
         if data is None:
-            data = bytes(size[0] * size[1] * channels * int(dtype[1]))
+            data = bytes(size[0] * size[1] * channels * int(dtype[-1]))
         texture = self.gl.texture(size, channels, data, dtype=dtype)
         texture.repeat_x = texture.repeat_y = False
         return texture

@@ -23,9 +23,9 @@ class _Line(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _font(size: int, italic: bool) -> ImageFont.FreeTypeFont:
+def font_of(size: int, italic: bool = False, file: str = "") -> ImageFont.FreeTypeFont:
     face = "Italic" if italic else "Regular"
-    return ImageFont.truetype(ASSETS / "fonts" / f"EBGaramond12-{face}.otf", size)
+    return ImageFont.truetype(file or ASSETS / "fonts" / f"EBGaramond12-{face}.otf", size)
 
 
 class Lettering:
@@ -35,10 +35,10 @@ class Lettering:
         self._quad = device.gl.vertex_array(self._program, [])
         self._line = lru_cache(_KEPT_LINES)(self._set)
 
-    def _set(self, text: str, size: int, italic: bool) -> _Line:
+    def _set(self, text: str, size: int, italic: bool, file: str) -> _Line:
         # Set large and shrunk, since hinting spoils a Garamond's spacing at small sizes.
         over = 3 if size < 40 else 1
-        font = _font(size * over, italic)
+        font = font_of(size * over, italic, file)
         left, top, right, bottom = (int(edge // over) for edge in font.getbbox(text, anchor="ls"))
         left, top = left - 1, top - 1
         image = Image.new("L", ((right + 2 - left) * over, (bottom + 2 - top) * over))
@@ -51,7 +51,7 @@ class Lettering:
         """Into the framebuffer in use. The label's place and size are in pixels."""
         if not label.text or label.size < _SMALLEST or label.alpha <= 0:
             return
-        line = self._line(label.text, round(label.size), label.italic)
+        line = self._line(label.text, round(label.size), label.italic, label.font)
         x = round(label.x - label.align * line.advance) + line.left
         y = screen[1] - round(label.y) - line.top
         assign(

@@ -16,11 +16,13 @@ _CORED_FROM = 60
 class Overlay:
     """Draws into the framebuffer in use."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, deep: bool) -> None:
         gl = device.gl
         self._vertices = gl.buffer(reserve=64, dynamic=True)
         self._cores, self._edges = (
-            gl.vertex_array(device.program("wall", CORE=core), [(self._vertices, "2f", "solid")])
+            gl.vertex_array(
+                device.program("wall", CORE=core, DEEP=deep), [(self._vertices, "2f", "solid")]
+            )
             for core in (True, False)
         )
         self._marks = gl.vertex_array(

@@ -16,7 +16,7 @@ from desirelines.settings.sections import Settings
 LONGEST_LIFE = 5.0
 """Seconds. It and the clock's rate belong with `advance()` in `lib/particle.glsl`."""
 _CLOCK_RATE = 7680
-_LONGEST_FRAME = 0.5
+LONGEST_FRAME = 0.5
 _LONGEST_STROKE = 40
 """In pixels at 1080p. It bounds the work of a frame, however slow that was in coming."""
 _LEAST_KEPT = 0.25
@@ -47,7 +47,7 @@ class Step(NamedTuple):
     @classmethod
     def between(cls, before: float, now: float, trail: float) -> "Step":
         clock = round(now * _CLOCK_RATE)
-        lapse = min(max(0, clock - round(before * _CLOCK_RATE)), int(_LONGEST_FRAME * _CLOCK_RATE))
+        lapse = min(max(0, clock - round(before * _CLOCK_RATE)), int(LONGEST_FRAME * _CLOCK_RATE))
         seconds = lapse / _CLOCK_RATE
         return cls(clock % 2**32, lapse, seconds, max(_LEAST_KEPT, math.exp(-seconds / trail)))
 
@@ -107,6 +107,7 @@ class Particles:
         self._swarms = swarms
 
     def _swarm(self, counts: tuple[int, int]) -> Swarm:
+        self.check(sum(counts))
         sizes = [[min(BATCH, n - first) for first in range(0, n, BATCH)] for n in counts]
         batches = [
             [(size, kind.batch(size)) for size in of_kind]

@@ -1,48 +1,38 @@
 """A frame, as a list of passes. All of it runs on the thread that owns the GL context."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.picture import Frame, Ink, Marks, Panel
-from desirelines.render import captions
+from desirelines.picture import Frame, Panel
+from desirelines.render import captions, signs
 from desirelines.render.canvas import Canvas, Passes
 from desirelines.render.device import Device
 from desirelines.render.field import Field
 from desirelines.render.layout import Layout, Rect, layout_for
 from desirelines.render.lettering import Lettering
 from desirelines.render.overlay import Overlay
-from desirelines.render.particles import LONGEST_LIFE, Particles, Step
+from desirelines.render.particles import LONGEST_FRAME, Particles, Step
 from desirelines.settings.sections import Settings
 
 _FIRST_FRAME = 1 / 60
-_WARM_UP_STEPS = 20
-_WARM_UP_STEP = 0.12
-_TRAIL_LAGS = 5
-"""After this many times `look.trail`, under 1% of a stroke is left."""
-
-
-def run_up_times(end: float, settings: Settings, rate: float) -> Iterator[tuple[float, bool]]:
-    """The times of the frames that must come before one at `end`, and whether each leaves a trail.
-
-    A renderer keeps only particles and trails, so after one life of the first and one of the
-    second, nothing is left of where it began.
-    """
-    trail = round(_TRAIL_LAGS * settings.look.trail * rate) + 1
-    for back in range(trail + round(LONGEST_LIFE * rate), 0, -1):
-        yield end - back / rate, back <= trail
+_WARM_UP = [(0.12, False)] * 18 + [(0.08, True)] * 5
+"""The length of each step in seconds, and whether it leaves a trail."""
 
 
 class Renderer:
-    def __init__(self, gl: Any, settings: Settings, size: tuple[int, int], fine: bool) -> None:
-        """`fine` is the quality where `look.quality` leaves the choice."""
+    def __init__(
+        self, gl: Any, settings: Settings, size: tuple[int, int], fine: bool, deep: bool = False
+    ) -> None:
+        """`fine` is the quality where `look.quality` leaves the choice; `deep` gives 16 bits."""
+        self.deep = deep
         self.device = Device(gl, settings.screen.gl)
         self.fine = {"auto": fine, "live": False, "fine": True}[settings.look.quality]
         self.particles = Particles(self.device, settings, self.fine)
-        self._passes = Passes(self.device, self.fine)
-        self._overlay = Overlay(self.device)
+        self._passes = Passes(self.device, self.fine, deep)
+        self._overlay = Overlay(self.device, deep)
         self._lettering = Lettering(self.device)
         self.canvas = Canvas(self.device, self._passes, size, self.fine)
         self._time: float | None = None
@@ -76,15 +66,24 @@ class Renderer:
         self._flow(frame._replace(panels=unseen), settings, lambda name: None)
 
     def warm_up(self, frame: Frame, settings: Settings) -> None:
-        """Let the rivers form before the first `frame`, in a few long steps."""
-        for time in frame.time - np.arange(_WARM_UP_STEPS, 0, -1) * _WARM_UP_STEP:
-            self.skip(frame._replace(time=time), settings)
+        """Let the rivers form before the first `frame`, roughly but quickly."""
+        time = frame.time - sum(seconds for seconds, _ in _WARM_UP)
+        self._time = None
+        for seconds, trails in _WARM_UP:
+            (self.draw if trails else self.skip)(frame._replace(time=time), settings)
+            time += seconds
 
-    def pixels(self) -> NDArray[np.uint8]:
-        """(height, width, 3): the last frame, top row first."""
+    def catch_up(self, frame: Frame, settings: Settings) -> None:
+        """Draw `frame`, however long ago the last one was."""
+        if self._time is None or frame.time - self._time > LONGEST_FRAME:
+            self.warm_up(frame, settings)
+        self.draw(frame, settings)
+
+    def pixels(self) -> NDArray[Any]:
+        """(height, width, 3): the last frame, top row first. uint16 if `deep`, else uint8."""
         width, height = self.canvas.size
-        data = self.canvas.screen.texture.read()
-        return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1, :, :3]
+        data = np.frombuffer(self.canvas.screen.texture.read(), "u2" if self.deep else "u1")
+        return data.reshape(height, width, 4)[::-1, :, :3]
 
     def _flow(
         self, frame: Frame, settings: Settings, done: Callable[[str], None]
@@ -132,13 +131,9 @@ class Renderer:
         done("marks")
         for label in labels:
             self._lettering.draw(label, size, frame.palettes)
-        if frame.shown < 1:
-            curtain = Marks()
-            curtain.box(-1, -1, size[0] + 1, size[1] + 1, Ink.SHADE, 1 - frame.shown)
-            self._overlay.marks(curtain.array(), Rect(0, 0, *size), 1, 1)
-        if frame.notice:
-            marks, labels = captions.card(frame.notice, layout.world)
-            self._overlay.marks(marks, Rect(0, 0, *size), 1, 1)
-            for label in labels:
+        blackout = [signs.curtain(size, 1 - frame.shown)] if frame.shown < 1 else []
+        for sign in (*blackout, *frame.signs):
+            self._overlay.marks(sign.marks, Rect(0, 0, *size), 1, 1)
+            for label in sign.labels:
                 self._lettering.draw(label, size, frame.palettes)
         done("type")

@@ -30,11 +30,28 @@ class Layers:
         return self.config or self.data / "settings.toml"
 
     def load(self) -> Settings:
-        settings = defaults()
+        return self._read()[0]
+
+    def look(self) -> dict[str, Any]:
+        """The look that the command line asks for, to lay over a take. Its life is the take's."""
+        settings, from_files, assigned = self._read()
+        for name in assigned:
+            if declarations()[name].owner == "life":
+                raise UserError(
+                    f"{name} cannot be changed in a take, whose lives are as they were."
+                )
+        named = [name for name in from_files + assigned if declarations()[name].owner == "look"]
+        return {name: settings.value(name) for name in named}
+
+    def _read(self) -> tuple[Settings, list[str], list[str]]:
+        """Also the names set by the files on the command line, and by its assignments."""
+        settings, from_files, assigned = defaults(), [], []
         if self.config or self.file.exists():
-            settings, _ = read_file(settings, self.file)
+            settings, named = read_file(settings, self.file)
+            from_files += named * bool(self.config)
         if self.preset is not None:
-            settings, _ = read_file(settings, find_preset(self.preset, self.data), is_preset=True)
+            settings, named = read_file(settings, find_preset(self.preset, self.data), True)
+            from_files += named
         for option, assignment in self.assignments:
             name, equals, text = assignment.partition("=")
             try:
@@ -43,7 +60,8 @@ class Layers:
                 settings = _with_value(settings, name.strip(), _typed_value(text.strip()), Path())
             except UserError as error:
                 raise UserError(f"{option}: {error}") from None
-        return settings
+            assigned.append(name.strip().lower())
+        return settings, from_files, assigned
 
 
 def presets(data: Path) -> dict[str, Path]:

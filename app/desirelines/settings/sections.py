@@ -1,7 +1,9 @@
 """The settings that every scene shares. A scene declares its own beside its code."""
 
 import re
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from pydantic import (
@@ -17,6 +19,7 @@ from pydantic import (
 from desirelines.catalogue import SCENES, section_class
 from desirelines.errors import UserError, nearest
 from desirelines.geometry import SQUARE
+from desirelines.maps import Map
 from desirelines.settings.declare import Declaration, Section, setting
 from desirelines.settings.network import Network, Osc, Tuio
 from desirelines.settings.palettes import PALETTES
@@ -202,6 +205,15 @@ class Settings(BaseModel):
             section = sections.get(table) or getattr(self, table)
             sections[table] = section.model_copy(update={key: value})
         return self.model_copy(update=sections) if sections else self
+
+    def without_folders(self) -> Self:
+        """A copy whose maps are named without the folders that they came from."""
+        maps = {
+            name: value for name in declarations() if isinstance(value := self.value(name), Map)
+        }
+        return self.with_values(
+            {name: replace(plan, source=Path(plan.source).name) for name, plan in maps.items()}
+        )
 
     def changed(self, name: str, value: Any, context: dict[str, Any] | None = None) -> Self:
         """A copy with `section.name` set. A value that is not allowed raises ValueError."""

@@ -59,6 +59,11 @@ class Show:
         return self.dials.now
 
     @property
+    def flow_time(self) -> float:
+        """Seconds that the particles have flowed: all but those of freezes."""
+        return self._flowed * TICK
+
+    @property
     def dying(self) -> bool:
         return self._death is not None
 
@@ -198,7 +203,7 @@ class Show:
                 marks=np.concatenate([picture.marks, marks.array()]),
             )
         return Frame(
-            self._flowed * TICK + (0 if self.frozen else since_tick),
+            self.flow_time + (0 if self.frozen else since_tick),
             (world._replace(life=self._swarm_born, picture=picture), *strip),
             tuple(self.dials.palettes.items()),
             self._shown,

@@ -7,6 +7,7 @@ from desirelines.commands import Command
 from desirelines.control import keys
 from desirelines.control.keys import Action
 from desirelines.control.pointer import Pointer
+from desirelines.render import signs
 from desirelines.render.renderer import Renderer
 from desirelines.show.show import Show
 from desirelines.stage.window import Mouse, Window
@@ -48,8 +49,11 @@ class Display:
 
     def draw(self, since_tick: float) -> None:
         if size := self._window.size:
-            frame = self._show.frame(since_tick)._replace(notice=keys.HELP * self._helping)
             self.renderer.resize(size)
+            frame = self._show.frame(since_tick)
+            if self._helping:
+                world = self.renderer.layout(self._show.settings).world
+                frame = frame._replace(signs=(signs.table(keys.HELP, world),))
             self.renderer.draw(frame, self._show.settings)
             self._window.present(self.renderer.canvas.screen.framebuffer)
 

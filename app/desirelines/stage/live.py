@@ -15,9 +15,11 @@ from desirelines.show.lives import first_opening, rehearse
 from desirelines.show.show import Show
 from desirelines.stage.clock import Clock
 from desirelines.stage.remote import Remote
+from desirelines.stage.scribe import Scribe
 from desirelines.stage.snapshots import Snapshots
 
 if TYPE_CHECKING:
+    from desirelines.render.renderer import Renderer
     from desirelines.stage.display import Display
 
 log = logging.getLogger(__name__)
@@ -50,10 +52,13 @@ class Stage:
         self._remote = stack.enter_context(closing(Remote(layers, settings, monitor)))
         self._snapshots = stack.enter_context(closing(Snapshots(layers.data)))
         rehearse(settings)
-        self.show = Show(first_opening(settings))
+        opening = first_opening(settings)
+        self.show = Show(opening)
+        self._scribe = stack.enter_context(closing(Scribe(layers.data, opening)))
         self.display = None if headless else _open_display(self.show)
         if self.display:
             stack.callback(self.display.close)
+        self._offscreen: Renderer | None = None
         self.frames = 0
         self.clock = Clock()
 
@@ -65,6 +70,7 @@ class Stage:
             self.display.listen(self.obey)
         for _ in range(self.clock.due()):
             events = show.tick()
+            self._scribe.tick(show, events)
             self._remote.tick(show, events)
             for event in events:
                 _tell(event, show)
@@ -73,18 +79,34 @@ class Stage:
         if self.display:
             self.display.draw(self.clock.since_tick)
 
+    def drawn(self) -> "Renderer":
+        """A renderer that holds the present frame. Headless play draws one only when asked."""
+        if self.display:
+            return self.display.renderer
+        frame, settings = self.show.frame(self.clock.since_tick), self.show.settings
+        if not self._offscreen:
+            from desirelines.render.device import offscreen_context
+            from desirelines.render.renderer import Renderer
+
+            self._offscreen = Renderer(offscreen_context(), settings, settings.screen.size, False)
+        self._offscreen.catch_up(frame, settings)
+        return self._offscreen
+
     def obey(self, command: commands.Command) -> None:
+        show = self.show
         try:
             match command:
-                case commands.Snapshot() if self.display:
-                    self._snapshots.save(self.display.renderer.pixels)
                 case commands.Snapshot():
-                    self._snapshots.render(self.show.frame(), self.show.settings)
+                    self._snapshots.save(self.drawn().pixels, show.settings, show.scene.number)
+                    return
                 case commands.Set("particles.count", count) if self.display:
                     self.display.renderer.particles.check(count)
-                    self.show.apply(command)
-                case commands.ShowCommand():
-                    self.show.apply(command)
+                case commands.MoveHand(hand, x, y, taps):
+                    # A fifth of a pixel at 1080p is fine enough, and halves the size of a take.
+                    command = commands.MoveHand(hand, round(x, 4), round(y, 4), taps)
+            if isinstance(command, commands.ShowCommand):
+                show.apply(command)
+                self._scribe.command(command)
         except UserError as error:
             log.warning("%s", error)
 

@@ -1,0 +1,76 @@
+"""Writes the take of a live show. The disk is a thread's business, so no frame waits for it."""
+
+import json
+import logging
+import os
+import queue
+import threading
+import zlib
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from desirelines.commands import ShowCommand
+from desirelines.scenes.contract import TICKS_PER_SECOND, Event
+from desirelines.show import takes
+from desirelines.show.lives import Opening
+from desirelines.show.show import Show
+
+log = logging.getLogger(__name__)
+
+_MOST_WAITING = 120
+"""Seconds' worth of lines."""
+
+
+class Scribe:
+    def __init__(self, data: Path, opening: Opening) -> None:
+        name = f"{datetime.now():%Y-%m-%d_%H-%M-%S}_{opening.settings.life.seed}_{os.getpid()}"
+        self.path = data / "takes" / f"{name}.take"
+        self._lines: list[Any] = [takes.opening_line(opening)]
+        self._waiting: queue.Queue[list[Any] | None] = queue.Queue()
+        self._failed = False
+        self._ticks = 0
+        self._thread = threading.Thread(target=self._write, daemon=True)
+        self._thread.start()
+        self._hand_over()
+        log.info("The take is %s", self.path)
+
+    def command(self, command: ShowCommand) -> None:
+        if line := takes.command_line(self._ticks, command):
+            self._lines.append(line)
+
+    def tick(self, show: Show, events: list[Event]) -> None:
+        self._ticks = show.ticks
+        if any(event.kind == "death" for event in events):
+            self._lines.append([show.ticks, "check", show.scene.number, takes.checksum(show)])
+        if show.ticks % TICKS_PER_SECOND == 0:
+            self._hand_over()
+
+    def close(self) -> None:
+        self._hand_over()
+        self._waiting.put(None)
+        self._thread.join(5)
+
+    def _hand_over(self) -> None:
+        if not self._failed and self._waiting.qsize() > _MOST_WAITING:
+            self._fail("the disk does not answer")
+        if not self._failed:
+            self._waiting.put([*self._lines, [self._ticks]])
+        self._lines = []
+
+    def _write(self) -> None:
+        stream = zlib.compressobj(wbits=takes.GZIP)
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("xb", buffering=0) as file:
+                while (lines := self._waiting.get()) is not None:
+                    text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+                    file.write(stream.compress(text.encode()) + stream.flush(zlib.Z_SYNC_FLUSH))
+                    os.fsync(file.fileno())
+                file.write(stream.flush())
+        except OSError as error:
+            self._fail(error.strerror)
+
+    def _fail(self, reason: str | None) -> None:
+        self._failed = True
+        log.warning("The take %s ends here: %s. The show goes on.", self.path, reason)
