@@ -5,6 +5,7 @@ nothing is left of where it began, so any range of a film can be rendered by its
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from desirelines.commands import Freeze, Set
 from desirelines.export.playback import Playback
@@ -19,15 +20,18 @@ CLOSE_ENOUGH = 6.0
 
 
 def run_up(
-    playback: Playback, renderer: Renderer, end: float, rate: float, lags: float = SEAMLESS,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    playback: Playback, renderer: Renderer, end: float | Fraction, rate: float | Fraction,
+    lags: float = SEAMLESS, progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:  # fmt: skip
-    """Pass through the frames, 1 / `rate` apart, that come before one at `end` seconds."""
+    """Pass through the frames, 1 / `rate` apart, that come before one at `end` seconds.
+
+    With fractions, their times are to the last bit those of a render that began earlier.
+    """
     take = playback.take
     trail = lags * max([take.opening.settings.look.trail, *_trails(take)])
-    moving, drawing = _frames_back(take, end, rate, (LONGEST_LIFE + trail, trail))
+    moving, drawing = _frames_back(take, float(end), float(rate), (LONGEST_LIFE + trail, trail))
     for back in range(moving, 0, -1):
-        frame = playback.frame_at(end - back / rate)
+        frame = playback.frame_at(float(end - back / rate))
         (renderer.draw if back <= drawing else renderer.skip)(frame, playback.show.settings)
         progress(moving - back + 1, moving)
 

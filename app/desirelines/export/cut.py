@@ -1,0 +1,90 @@
+"""A film's plan in time: a title card, a stretch of the show, and a credit card."""
+
+import math
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from desirelines.errors import UserError
+from desirelines.export.playback import Playback
+from desirelines.scenes.contract import TICKS_PER_SECOND
+from desirelines.show.takes import Take
+
+LONGEST = 86_400
+"""Seconds."""
+_RATES = (1, 240)
+_NTSC = [Fraction(1000 * rate, 1001) for rate in (24, 30, 48, 60, 120, 240)]
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Times are seconds on the show's clock. The title may lie before 0."""
+
+    rate: Fraction
+    frames: int
+    start: Fraction
+    """Where the show comes into view."""
+    lead: Fraction = Fraction(0)
+    tail: Fraction = Fraction(0)
+    """How long the film runs before the show comes into view, and after it has gone."""
+    fade_in: float = 0.0
+    fade_out: float = 0.0
+    title: tuple[str, ...] = ()
+    credits: tuple[str, ...] = ()
+
+    def time(self, frame: int) -> Fraction:
+        return self.start - self.lead + frame / self.rate
+
+    @property
+    def end(self) -> Fraction:
+        """Where the show has gone from view."""
+        return self.time(self.frames) - self.tail
+
+
+def exact(seconds: float) -> Fraction:
+    """The number as it was typed."""
+    return Fraction(seconds).limit_denominator(1_000_000)
+
+
+def frame_rate(text: str) -> Fraction:
+    """23.976, 29.97 and their kin stand for the broadcast rates, which are over 1001."""
+    if re.fullmatch(r"\d{1,6}(\.\d{1,12}|/[1-9]\d{0,4})?", text.strip()):
+        rate = Fraction(text)
+        if "." in text:
+            rate = next((each for each in _NTSC if abs(each - rate) < 0.005), rate)
+        if _RATES[0] <= rate <= _RATES[1] and rate.denominator <= 1001:
+            return rate
+    raise UserError(
+        f"--fps must be from {_RATES[0]} to {_RATES[1]}, written like 25, 29.97 or 30000/1001, "
+        f"not {text!r:.40}."
+    )
+
+
+def frame_range(text: str | None, frames: int) -> range:
+    """`A-B` or `A`, from 0 and inclusive; None is all of them."""
+    if text is None:
+        return range(frames)
+    match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
+    if not match or not (chosen := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise UserError(f"--frames must be FIRST-LAST, such as 0-99, not {text!r:.40}.")
+    if chosen[-1] >= frames:
+        raise UserError(f"--frames {text} goes past the film, whose frames are 0-{frames - 1}.")
+    return chosen
+
+
+def end_of_lives(take: Take, start: Fraction, lives: int, latest: float) -> Fraction:
+    """When the ceremony ends for the last of `lives`, counted from the one alive at `start`."""
+    playback = Playback(take, quiet=True)
+    playback.advance_to(float(start))
+    show = playback.show
+    if not take.commands and not show.settings.life.tempo:
+        raise UserError("With life.tempo at 0 no life ends. Give the length with --seconds.")
+    first = show.scene.number
+    while show.scene.number < first + lives:
+        if show.ticks >= math.floor(latest * TICKS_PER_SECOND + 1e-6):
+            raise UserError(
+                f"Only {show.scene.number - first} of the {lives} lives end by {latest:g} seconds, "
+                "where the show does. Ask for fewer, or give the length with --seconds."
+            )
+        playback.advance_to((show.ticks + 1) / TICKS_PER_SECOND)
+    return Fraction(show.ticks, TICKS_PER_SECOND)

@@ -1,0 +1,74 @@
+"""Draws a film's frames, and hands them to whatever stores them while the next are drawn."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.export.cards import dressed
+from desirelines.export.cut import Cut
+from desirelines.export.playback import Playback
+from desirelines.export.progress import Progress
+from desirelines.export.readback import Readback
+from desirelines.export.run_up import SEAMLESS, run_up
+from desirelines.render.particles import LONGEST_FRAME, LONGEST_LIFE
+from desirelines.render.renderer import Renderer
+from desirelines.show.takes import Take
+
+Store = Callable[[int, NDArray[Any]], None]
+"""Takes a frame's number, and its pixels as `Readback` gives them, which it may not keep."""
+
+
+def shoot(
+    take: Take, cut: Cut, renderer: Renderer, frames: Sequence[int], store: Store,
+    progress: Progress, threads: int = 1,
+) -> None:  # fmt: skip
+    """`frames` ascend, and may have gaps. With one thread, they are stored in their order.
+
+    However it ends, no call of `store` is under way afterwards.
+    """
+    width, height = renderer.canvas.size
+    # One is being drawn, one may be on its way from the card, and the rest are being stored.
+    ring = [np.empty((height, width, 4), "u2" if renderer.deep else "u1") for _ in range(threads + 2)]
+    storing: deque[Future[None]] = deque()
+    readback = Readback(renderer)
+    with ThreadPoolExecutor(threads) as pool:
+
+        def hand_over(number: int, pixels: NDArray[Any]) -> None:
+            storing.append(pool.submit(store, number, pixels))
+
+        for done, number in enumerate(_drawn(take, cut, renderer, frames, progress)):
+            while len(storing) > threads:
+                storing.popleft().result()
+            pixels = ring[done % len(ring)]
+            readback.read(renderer, pixels, partial(hand_over, number, pixels))
+            progress.tell("Frames", done + 1, len(frames))
+        readback.flush()
+        for each in storing:
+            each.result()
+
+
+def _drawn(
+    take: Take, cut: Cut, renderer: Renderer, frames: Sequence[int], progress: Progress
+) -> Iterator[int]:
+    """Yields each of `frames` while the renderer holds it."""
+    # The slowest rates have frames in between that no one sees, as particles cannot leap so far.
+    steps = math.ceil(1 / (cut.rate * LONGEST_FRAME))
+    rate, size = cut.rate * steps, renderer.canvas.size
+    playback, last = Playback(take), None
+    for number in frames:
+        # A gap shorter than a particle's life is quicker to draw through than to run up after.
+        if last is None or number - last > LONGEST_LIFE * cut.rate:
+            playback, last = Playback(take), None
+            run_up(playback, renderer, cut.time(number), rate, SEAMLESS, partial(progress.tell, "Run-up"))
+        for back in reversed(range(1 if last is None else (number - last) * steps)):
+            time = cut.time(number) - back / rate
+            frame = playback.frame_at(float(time))
+            renderer.draw(dressed(frame, cut, time, size), playback.show.settings)
+        last = number
+        yield number

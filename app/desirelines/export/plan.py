@@ -1,0 +1,78 @@
+"""From a request to a cut, finding the faults in it."""
+
+import math
+from fractions import Fraction
+
+from desirelines.errors import UserError
+from desirelines.export.cards import card_lines
+from desirelines.export.cut import LONGEST, Cut, end_of_lives, exact, frame_rate
+from desirelines.export.request import Request
+from desirelines.scenes.contract import TICKS_PER_SECOND
+from desirelines.show.takes import Take
+
+_CARD_SECONDS = 4
+_CARD_FADE = 1.0
+_MOST_LIVES = 1000
+
+
+def check(request: Request) -> None:
+    """The faults that can be found without the show."""
+    for name in ("start", "seconds", "card_seconds", "fade_in", "fade_out", "audio_offset"):
+        value, least = getattr(request, name), -LONGEST * (name == "audio_offset")
+        if value is not None and not least <= value <= LONGEST:
+            raise UserError(f"--{name.replace('_', '-')} runs from {least} to {LONGEST}.")
+    if request.lives is not None and not 1 <= request.lives <= _MOST_LIVES:
+        raise UserError(f"--lives runs from 1 to {_MOST_LIVES}.")
+    if request.lives is not None and request.seconds is not None:
+        raise UserError("Give the length with --seconds or with --lives, not both.")
+    if request.audio_offset is not None and not request.audio:
+        raise UserError("--audio-offset needs --audio FILE.")
+    if request.audio and request.silent:
+        raise UserError("Choose --audio or --silent, not both.")
+    frame_rate(request.fps)
+
+
+def plan(request: Request, take: Take, ring_out: float = 0.0) -> Cut:
+    """`ring_out` is the least time to leave after a last life, for its sound to die away."""
+    rate, start = frame_rate(request.fps), exact(request.start)
+    title = card_lines("--title", request.title)
+    credits = card_lines("--credit", request.credit)
+    card = exact(_CARD_SECONDS if request.card_seconds is None else request.card_seconds)
+    if request.card_seconds is None and request.seconds is not None:
+        card = min(card, exact(request.seconds) / 4)
+    # A card is a whole number of frames, so the show's first frame is at `start` exactly.
+    card = round(card * rate) / rate
+    lead, tail = card * bool(title), card * bool(credits)
+
+    latest = Fraction(take.ticks, TICKS_PER_SECOND) if request.take else Fraction(LONGEST)
+    if request.take and start >= latest:
+        raise UserError(
+            f"--start {request.start:g} is not before the take's end, at {take.seconds:.2f} seconds."
+        )
+    if request.seconds is not None:
+        frames = round(exact(request.seconds) * rate)
+        if request.take and start + exact(request.seconds) - lead - tail > latest + 1 / rate:
+            raise UserError(
+                f"--seconds {request.seconds:g} goes past the end of the take, "
+                f"at {take.seconds:.2f} seconds."
+            )
+    elif request.take and request.lives is None:
+        frames = math.ceil((lead + latest - start + tail) * rate)
+    else:
+        end = end_of_lives(take, start, request.lives or 1, float(latest))
+        tail = max(tail, round(exact(ring_out) * rate) / rate)
+        frames = math.floor((lead + end - start + tail) * rate)
+
+    seen = float(frames / rate - lead - tail)
+    if seen <= 0:
+        cards = " beside its cards" * bool(lead + tail)
+        raise UserError(f"The film would have no frame of the show{cards}. Make it longer.")
+    fade_in, fade_out = (
+        min(_CARD_FADE, seen / 4) * bool(lines) if fade is None else fade
+        for fade, lines in ((request.fade_in, title), (request.fade_out, credits))
+    )
+    if fade_in + fade_out > seen + 1 / rate:
+        raise UserError(
+            f"The fades take {fade_in + fade_out:g} seconds, and the show is seen for {seen:g}."
+        )
+    return Cut(rate, frames, start, lead, tail, fade_in, fade_out, title, credits)
