@@ -22,7 +22,7 @@ from desirelines.control.wire import Message, decode, encode
 from desirelines.render.device import offscreen_context
 from desirelines.render.renderer import Renderer
 from desirelines.settings.layers import Layers
-from desirelines.stage.live import Stage
+from desirelines.stage.live import Plan, Stage
 
 CLOCK = "hands.wall"
 BURST_SECONDS = 0.002
@@ -67,11 +67,17 @@ def main() -> None:
         port = probe.getsockname()[1]
         probe.close()
         asker.setblocking(False)
-        values = [f"osc.port={port}", "tuio.port=0", "life.seed=1", "sound.enabled=false"]
+        values = [
+            f"osc.port={port}",
+            "tuio.port=0",
+            "console.port=0",
+            "life.seed=1",
+            "sound.enabled=false",
+        ]
         values += ["dyna.steps=1000000", "dyna.goals=1000000"]
         data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         layers = Layers(data, assignments=[("", each) for each in values])
-        stage = Stage(stack, layers, layers.load(), headless=True, monitor=False)
+        stage = Stage(stack, Plan(layers, layers.load()), keeps_take=True)
         gl = offscreen_context()
         renderer = Renderer(gl, stage.show.settings, (1920, 1080), fine=False)
         sender = Child(stream, port, spare.getsockname()[1])

@@ -3,9 +3,10 @@
 import json as jsonlib
 import logging
 import math
+import os
 import secrets
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -42,6 +43,16 @@ def _seconds(limit: float) -> Parameter:
 
 At = Annotated[float, _seconds(_LATEST)]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))]
+
+
+def with_seed(settings: "Settings") -> "Settings":
+    """A fresh seed, which is logged, unless the settings name one."""
+    from desirelines.settings.sections import FRESH_SEED
+
+    if settings.life.seed == FRESH_SEED:
+        settings = settings.changed("life.seed", secrets.randbelow(10**9))
+        log.info("Seed %d", settings.life.seed)
+    return settings
 
 
 @Parameter(name="*", group="Settings")
@@ -83,14 +94,7 @@ class Options:
         return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
 
     def seeded(self, *extra: tuple[str, str]) -> "Settings":
-        """The settings with a seed: a fresh one, which is logged, unless they name one."""
-        from desirelines.settings.sections import FRESH_SEED
-
-        settings = self.layers(*extra).load()
-        if settings.life.seed == FRESH_SEED:
-            settings = settings.changed("life.seed", secrets.randbelow(10**9))
-            log.info("Seed %d", settings.life.seed)
-        return settings
+        return with_seed(self.layers(*extra).load())
 
     def take(self, file: Path | None) -> "Take":
         """The take in `file` with the look that these options ask for, or an untouched show's."""
@@ -128,9 +132,80 @@ def run(
     """
     extra = [("--fullscreen", "screen.fullscreen=true")] * fullscreen
     settings = options.seeded(*extra)
-    from desirelines.stage.live import play
+    from desirelines.lock import sole_use
 
-    play(options.layers(*extra), settings, headless, monitor, seconds)
+    with sole_use(data_folder(options.data)):
+        from desirelines.stage.live import Plan, play
+
+        play(Plan(options.layers(*extra), settings, headless, monitor), seconds)
+
+
+@app.command
+def gallery(
+    *,
+    fullscreen: bool = True,
+    headless: bool = False,
+    monitor: bool = False,
+    seconds: Annotated[float | None, _seconds(math.inf)] = None,
+    options: Options = _NONE,
+) -> None:
+    """Play it unattended and fullscreen, under a supervisor.
+
+    Args:
+        fullscreen: It always is.
+        headless: Open no window.
+        monitor: Log each OSC message, and what became of it.
+        seconds: Stop after this long.
+    """
+    from desirelines.gallery import supervisor
+    from desirelines.lock import sole_use
+
+    layers = replace(options.layers(("gallery", "screen.fullscreen=true")), forgiving=True)
+    if supervisor.RESTARTS in os.environ:
+        from desirelines.gallery.attendant import attend
+        from desirelines.stage.live import Plan
+
+        adapts = not any(
+            each.lower().startswith("particles.count") for _, each in layers.assignments
+        )
+        if attend(Plan(layers, with_seed(layers.load()), headless, monitor), adapts):
+            sys.exit(supervisor.QUIT)
+        return
+    memory = layers.load().gallery.memory
+    with sole_use(layers.data):
+        supervisor.keep_logs(layers.data)
+        supervisor.supervise(sys.argv[1:], memory, seconds)
+
+
+@app.command
+def lives(*, last: Count | None = None, json: bool = False, options: Options = _NONE) -> None:
+    """List the archive of finished lives, oldest first.
+
+    Args:
+        last: Only this many of the newest.
+        json: Print them as JSON, with their figures.
+    """
+    from desirelines.archive import Archive
+
+    found = Archive(data_folder(options.data)).lives(last or -1)
+    line = "{number:>7}  {time}  {scene:<9}  {character:<26}  {deeds}"
+    listed = "\n".join(line.format(**life) for life in found)
+    print(jsonlib.dumps(found) if json else listed or "No life has ended yet.")
+
+
+@app.command
+def doctor(*, options: Options = _NONE) -> None:
+    """Check graphics, screens, sound, ports, disk and settings. Exits with 1 on a problem."""
+    from desirelines.gallery.doctor import examine
+
+    fine = True
+    for finding in examine(options.layers()):
+        print(
+            f"{'ok' if finding.fine else 'PROBLEM':<8}{finding.subject}: {finding.words}",
+            flush=True,
+        )
+        fine &= finding.fine
+    sys.exit(0 if fine else 1)
 
 
 @app.command
@@ -140,6 +215,7 @@ def still(
     *,
     at: At | None = None,
     take: Path | None = None,
+    life: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=2**62))] = None,
     bits: Literal[8, 16] = 8,
     overwrite: bool = False,
     options: Options = _NONE,
@@ -150,28 +226,25 @@ def still(
         out: The file to write.
         at: Seconds after the first life's birth; unless given, 60, or a shorter take's end.
         take: A take to replay, in place of an untouched show.
+        life: An archived life, whose portrait is printed in place of a frame.
         bits: For each channel.
         overwrite: Replace the file if it exists.
     """
     check_destination(out, (".png",), overwrite)
-    chosen = options.take(take)
-    from desirelines.export.playback import Playback
-    from desirelines.export.png import save_png
-    from desirelines.export.still import develop, metadata
-    from desirelines.render.device import offscreen_context
-    from desirelines.render.renderer import Renderer
+    if life is not None and (take or at is not None):
+        raise UserError("--life prints a portrait, so it goes with neither --take nor --at.")
+    if life is None:
+        chosen = options.take(take)
+        from desirelines.export.still import print_frame
 
-    length = chosen.seconds if take else math.inf
-    if at is not None and at > length:
-        raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
-    at = min(60, length) if at is None else at
-    playback, settings = Playback(chosen), chosen.opening.settings
-    renderer = Renderer(offscreen_context(), settings, settings.screen.size, True, bits == 16)
-    pixels = develop(playback, renderer, at)
-    subject = f"Life {playback.show.scene.number}, at {at:g} s" + (
-        f" of {take.name}" if take else ""
-    )
-    save_png(pixels, out, metadata(playback.show.settings, subject))
+        print_frame(out, chosen, take.name if take else None, at, bits)
+    else:
+        from desirelines.archive import Archive
+        from desirelines.export.still import print_portrait
+
+        layers = options.layers()
+        portrait, seed, _ = Archive(layers.data).entry(life)
+        print_portrait(out, portrait, layers.load().changed("life.seed", seed), bits)
     log.info("Saved %s", out)
 
 

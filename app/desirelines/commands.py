@@ -192,3 +192,20 @@ class SavePreset(StageCommand):
 @command("/snapshot")
 class Snapshot(StageCommand):
     """Save the picture in the data folder."""
+
+
+@command("/record/start")
+class StartRecording(StageCommand):
+    """Begin a film of the show, with its sound, in the data folder."""
+
+
+@command("/record/stop")
+class StopRecording(StageCommand):
+    """End that film."""
+
+
+@command()
+class SaveSettings(StageCommand):
+    """Write the present values of these settings into the settings file."""
+
+    names: tuple[str, ...]

@@ -12,14 +12,14 @@ uniform sampler2D flow;
 uniform uint salt;      // from the seed, the life and the first index of this batch
 uniform uint clock;     // in 1/7680 s; it may wrap
 uniform uint lapse;     // likewise, since the last frame
-uniform bool renew;     // everyone is born now
+uniform uint renew_from;  // everyone from this index on is born now
 uniform vec2 travel;    // how far velocity 1 goes in this frame, in panels
 uniform float follow;   // the share of the gap to the field that velocity closes in this frame
 uniform vec4 panel;     // origin and extent in the pixels of the sums
 uniform vec4 panel_before;  // the same for the last frame, so that a moving panel leaves streaks
 uniform float longest;  // pixels
 uniform float share;    // one particle's light, as that many pixels of ordinary brightness
-uniform float per_index;  // 1 / the batch's size
+uniform float per_index;  // how far across the panel one index is from the next
 uniform vec2 heats;    // at rest, and at the greatest speed
 
 struct Stroke {
@@ -36,9 +36,9 @@ Stroke advance(uint index, inout vec4 state) {
     uint cycle = clock * rate + traits * 0x9E3779B1u;
     float age = fraction(cycle, 24);
     uint birth = hash(traits + (cycle >> 24));
-    bool born = renew || (cycle & 0xFFFFFFu) < lapse * rate;
+    bool born = index >= renew_from || (cycle & 0xFFFFFFu) < lapse * rate;
     // Each is born in its own thin column, so neighbours in memory draw on neighbouring pixels.
-    vec2 home = vec2((float(int(index)) + fraction(birth, 16)) * per_index, fraction(birth >> 16, 16));
+    vec2 home = vec2(fract((float(int(index)) + fraction(birth, 16)) * per_index), fraction(birth >> 16, 16));
     vec2 from = born ? home : state.xy;
 
 #if SMOOTH

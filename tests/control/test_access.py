@@ -10,7 +10,7 @@ from desirelines.settings.faders import faders
 from desirelines.settings.network import Network
 from desirelines.settings.presets import save_preset
 from desirelines.settings.sections import declarations, defaults
-from pieces import Headless, Peer, eventually
+from pieces import QUIET, Headless, Peer, eventually
 
 
 def meddle(piece):
@@ -78,8 +78,7 @@ def test_a_presets_name_cannot_leave_its_folder(tmp_path, name):
 @pytest.mark.parametrize("setting", ["osc.port", "tuio.port"])
 def test_a_port_in_use_is_named_with_its_setting(cli, setting):
     taken = Peer()
-    off = ("--set", "osc.port=0", "--set", "tuio.port=0")
-    result = cli("run", "--headless", *off, "--set", f"{setting}={taken.port}")
+    result = cli("run", "--headless", *QUIET, "--set", f"{setting}={taken.port}")
     assert result.returncode == 2
     assert f"port {taken.port}" in result.stderr
     assert setting in result.stderr

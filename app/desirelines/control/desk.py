@@ -27,6 +27,7 @@ from desirelines.control.wire import Message, decode, encode
 from desirelines.errors import UserError
 from desirelines.settings.layers import Layers
 from desirelines.settings.presets import preset_values, save_preset
+from desirelines.settings.save import save_settings
 from desirelines.settings.sections import Settings, declarations
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,7 @@ class Report(NamedTuple):
     changed: dict[str, Any]
     said: list[tuple[Message, float | None]]
     """For the targets, each with its time tag if it has one."""
+    orders: list[commands.SaveSettings]
 
 
 def work(
@@ -76,11 +78,14 @@ class Desk:
         for end in sockets:
             end.setblocking(False)
         self._data = layers.data
+        self._file = layers.file
         self._inbox = Inbox()
         self._touches = Touches(self._inbox.put)
         self._board = Board(settings, self._tell)
         self._router = Router(settings, self._act, self._touches, lambda: self._board.expected)
         self._outlet = Outlet(settings.osc.send)
+        self._watchdogs = Outlet(settings.gallery.heartbeat)
+        self._next_heartbeat = 0.0
         self._reloader = Reloader(layers, loaded)
         self._monitor = Monitor(verbose)
         self._sent = 0
@@ -161,6 +166,13 @@ class Desk:
         except UserError as error:
             log.warning("%s", error)
 
+    def _save_settings(self, names: tuple[str, ...]) -> None:
+        try:
+            changed = save_settings(self._file, self._board.settings, names)
+            log.info("Saved %s in %s", ", ".join(changed) or "nothing new", self._file)
+        except UserError as error:
+            log.warning("The settings were not saved. %s", error)
+
     def _take(self, report: Report) -> None:
         self._board.update(report.changed, report.state, report.batch)
         settings = self._board.settings
@@ -169,6 +181,14 @@ class Desk:
             if settings.osc.send != self._outlet.targets:
                 self._outlet.close()
                 self._outlet = Outlet(settings.osc.send)
+            if settings.gallery.heartbeat != self._watchdogs.targets:
+                self._watchdogs.close()
+                self._watchdogs = Outlet(settings.gallery.heartbeat)
+        if self._clock >= self._next_heartbeat:
+            self._next_heartbeat = self._clock + 1
+            self._watchdogs.send(encode(Message("/heartbeat", (report.state.frame,))))
+        for order in report.orders:
+            self._save_settings(order.names)
         for message, when in report.said:
             self._outlet.send(encode(message, when))
         while self._deferred and self._deferred[0][0] <= report.batch:

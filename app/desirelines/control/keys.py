@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from desirelines.commands import Command, Freeze, NextLife, Set, Snapshot
+from desirelines import commands
 from desirelines.settings.sections import declarations
 from desirelines.show.show import Show
 
@@ -21,6 +21,9 @@ class Action(Enum):
     VIEW = Key("v", "view: flow, field, values")
     PALETTE = Key("c", "colours")
     SNAPSHOT = Key("s", "save a snapshot")
+    RECORD = Key("r", "start or stop recording")
+    FIT = Key("k", "test card and keystone")
+    LOCK = Key("l", "lock the keys, in a gallery")
     HELP = Key("h", "this help")
     BACK = Key("escape", "close the help, or leave fullscreen")
     QUIT = Key("q", "quit")
@@ -38,24 +41,51 @@ HELP = (
 )
 
 
-def command_for(action: Action, show: Show) -> Command | None:
-    """None for the keys that concern the window and not the show."""
+def commands_for(action: Action, show: Show, recording: bool) -> list[commands.Command]:
+    """None for the keys that concern only the window."""
+    settings = show.settings
     match action:
         case Action.PAUSE:
-            return Freeze(not show.frozen)
+            return [commands.Freeze(not show.frozen)]
         case Action.NEXT_LIFE:
-            return NextLife()
+            return [commands.NextLife()]
         case Action.SNAPSHOT:
-            return Snapshot()
+            return [commands.Snapshot()]
+        case Action.RECORD:
+            return [commands.StopRecording() if recording else commands.StartRecording()]
+        case Action.FIT:
+            return [commands.Set("screen.test_card", not settings.screen.test_card)]
         case Action.SCENE:
-            return _next_choice("life.scene", show.coming_scene if show.dying else show.scene_name)
+            return [next_choice("life.scene", show.coming_scene if show.dying else show.scene_name)]
         case Action.VIEW:
-            return _next_choice("look.view", show.settings.look.view)
+            return [next_choice("look.view", settings.look.view)]
         case Action.PALETTE:
-            return _next_choice("look.palette", show.settings.look.palette)
-    return None
+            return [next_choice("look.palette", settings.look.palette)]
+    return []
 
 
-def _next_choice(name: str, present: str) -> Set:
+def next_choice(name: str, present: str) -> commands.Set:
     choices = declarations()[name].choices
-    return Set(name, choices[(choices.index(present) + 1) % len(choices)])
+    return commands.Set(name, choices[(choices.index(present) + 1) % len(choices)])
+
+
+class Lock:
+    """Keys do nothing until a word is typed, and again once none has been pressed for a while."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._typed = ""
+        self._until = -1.0
+
+    def is_locked(self, now: float) -> bool:
+        return now > self._until
+
+    def lock(self) -> None:
+        self._until = -1.0
+
+    def lets(self, key: str, word: str, now: float) -> bool:
+        was_open = not self.is_locked(now)
+        self._typed = "" if was_open else (self._typed + key.replace("space", " "))[-len(word) :]
+        if was_open or (word and self._typed == word):
+            self._until = now + self._seconds
+        return was_open

@@ -1,4 +1,4 @@
-"""Sends to the targets of `osc.send`. One that is absent or unknown costs no time."""
+"""Sends to a list of targets. One that is absent or unknown costs no time."""
 
 import logging
 import socket
@@ -45,7 +45,9 @@ class Outlet:
                 self._closed.wait(_REFRESH_SECONDS)
             except (OSError, UnicodeError) as error:
                 if not told:
-                    log.warning("osc.send: %s is not found yet (%s). Trying on.", target, error)
+                    log.warning(
+                        "The OSC target %s is not found yet (%s). Trying on.", target, error
+                    )
                 told = True
                 self._closed.wait(_RETRY_SECONDS)
         for end in ends.values():

@@ -13,6 +13,10 @@ from desirelines.settings.sections import FRESH_SEED, Settings, declarations
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 0.2
+_READ_AT_START = (
+    "screen.size", "screen.fullscreen", "screen.gl", "look.quality",
+    "gallery.most_particles", "gallery.memory",
+)  # fmt: skip
 
 
 class Reloader:
@@ -45,7 +49,7 @@ class Reloader:
             del changes["life.seed"]
         if changes:
             log.info("The settings file changed %s.", ", ".join(changes))
-        if later := [name for name in changes if name.startswith(("screen.", "look.quality"))]:
+        if later := [name for name in changes if name in _READ_AT_START]:
             log.info("%s will change at the next start.", ", ".join(later))
         return changes
 

@@ -1,20 +1,49 @@
 """Prints: one frame of a show, or one portrait by itself."""
 
+import math
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
+from desirelines.errors import UserError
 from desirelines.export.playback import Playback
+from desirelines.export.png import save_png
 from desirelines.export.run_up import CLOSE_ENOUGH, run_up
 from desirelines.picture import Frame, Panel, Portrait
+from desirelines.render.device import offscreen_context
 from desirelines.render.particles import LONGEST_LIFE
 from desirelines.render.renderer import Renderer
 from desirelines.settings.describe import as_toml
 from desirelines.settings.sections import Settings, declarations
+from desirelines.show.takes import Take
 
 _RATE = 60
+_USUAL_MOMENT = 60
+
+
+def print_frame(out: Path, take: Take, name: str | None, at: float | None, bits: int) -> None:
+    """`name` is the take's, if it is a real one and so has an end."""
+    length = take.seconds if name else math.inf
+    if at is not None and at > length:
+        raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
+    at = min(_USUAL_MOMENT, length) if at is None else at
+    playback = Playback(take)
+    pixels = develop(playback, _renderer(take.opening.settings, bits), at)
+    subject = f"Life {playback.show.scene.number}, at {at:g} s" + (f" of {name}" if name else "")
+    save_png(pixels, out, metadata(playback.show.settings, subject))
+
+
+def print_portrait(out: Path, portrait: Portrait, settings: Settings, bits: int) -> None:
+    pixels = develop_portrait(portrait, _renderer(settings, bits), settings)
+    subject = f"Life {portrait.number}: {portrait.character}, {portrait.deeds}"
+    save_png(pixels, out, metadata(settings, subject))
+
+
+def _renderer(settings: Settings, bits: int) -> Renderer:
+    return Renderer(offscreen_context(), settings, settings.screen.size, fine=True, deep=bits == 16)
 
 
 def develop(playback: Playback, renderer: Renderer, seconds: float) -> NDArray[Any]:

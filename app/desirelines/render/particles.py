@@ -19,6 +19,9 @@ _CLOCK_RATE = 7680
 LONGEST_FRAME = 0.5
 _LONGEST_STROKE = 40
 """In pixels at 1080p. It bounds the work of a frame, however slow that was in coming."""
+_SWEEPS = 128
+"""A pool's dust is born in this many sweeps across the world, so that any number of whole sweeps
+is spread evenly."""
 _LEAST_KEPT = 0.25
 DUST_GAIN = 4
 """Dust is faint, so its trails are kept this much brighter, clear of rounding noise."""
@@ -70,16 +73,22 @@ class Swarm:
         self.batches = batches
         self.last: Panel | None = None
         self.field: Field | None = None
+        self.sweeps = 0
+        """Of its dust that flew in the last frame."""
 
 
 class Particles:
-    def __init__(self, device: Device, settings: Settings, fine: bool) -> None:
+    def __init__(self, device: Device, settings: Settings, fine: bool, pool: int | None) -> None:
+        """A `pool` takes the place of `particles.count`, and `flying` says how many of it fly."""
+        self._pool = pool
+        self.flying = min(settings.particles.count, pool or 0)
         self._device = device
         way = ComputedStrokes if device.compute else DrawnStrokes
         self._bytes_each = way.bytes_each
-        self.check(settings.particles.count)
+        self.check(pool or settings.particles.count)
         self._kinds = way(device, sparks=True, smooth=True), way(device, sparks=False, smooth=fine)
         self._flow = PixelPass(device, "flow")
+        self._sweeps = 1, 1
         self._swarms: dict[int, Swarm] = {}
 
     def check(self, count: int) -> None:
@@ -93,8 +102,11 @@ class Particles:
 
     def share_out(self, layout: Layout, settings: Settings) -> None:
         """Give each swarm its part of the pool. One whose part stays the same lives on."""
-        count = settings.particles.count
-        sparks = min(settings.particles.sparks, count // 2)
+        count = self._pool or settings.particles.count
+        sparks = min(settings.particles.sparks, settings.particles.count // 2, count // 2)
+        if self._pool:
+            wanted = round(_SWEEPS * (self.flying - sparks) / (count - sparks))
+            self._sweeps = min(_SWEEPS, max(1, wanted)), _SWEEPS
         # Strokes in a portrait are short, so it takes more sparks than its area would have.
         shares = [
             _shares(layout, density, total)
@@ -136,7 +148,6 @@ class Particles:
             "flow": field.flow.texture,
             "clock": step.clock,
             "lapse": step.lapse,
-            "renew": renew,
             "travel": (cells / columns, cells / rows),
             "follow": 1 - math.exp(-step.seconds / (motion.inertia * picture.inertia)),
             "heats": tuple(_HOTTEST * heat for heat in (picture.still_heat, picture.fast_heat)),
@@ -145,19 +156,31 @@ class Particles:
         rect = layout.rect(panel)
         before = layout.rect(swarm.last) if swarm.last and not renew else rect
         swarm.last = panel
-        for kind, batches, count, light, target in zip(
-            self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, trails, strict=True
+        parts = (1, 1, 1), (self._sweeps[0], swarm.sweeps, self._sweeps[1])
+        swarm.sweeps = self._sweeps[0]
+        for kind, batches, count, light, target, (flying, flew, sweeps) in zip(
+            self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, trails, parts, strict=True
         ):
             scale = min(target.size) / 1080
             now, then = (each.flipped_into(trails[0].size, target.size) for each in (rect, before))
             uniforms |= {
                 "panel": now,
                 "panel_before": then,
-                "share": step.gain * panel.opacity * light * abs(now.area) / count,
+                "share": step.gain
+                * panel.opacity
+                * light
+                * abs(now.area)
+                / count
+                * sweeps
+                / flying,
                 "stroke_width": max(1.0, motion.width * scale),
                 "longest": _LONGEST_STROKE * scale,
             }
             for size, batch in batches:
-                uniforms |= {"salt": salt % 2**32, "per_index": 1 / size}
-                kind.lay(batch, size, target, uniforms)
+                uniforms |= {
+                    "salt": salt % 2**32,
+                    "per_index": sweeps / size,
+                    "renew_from": 0 if renew else size * flew // sweeps,
+                }
+                kind.lay(batch, max(1, size * flying // sweeps), target, uniforms)
                 salt += size

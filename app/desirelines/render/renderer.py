@@ -24,13 +24,19 @@ _WARM_UP = [(0.12, False)] * 18 + [(0.08, True)] * 5
 
 class Renderer:
     def __init__(
-        self, gl: Any, settings: Settings, size: tuple[int, int], fine: bool, deep: bool = False
+        self,
+        gl: Any,
+        settings: Settings,
+        size: tuple[int, int],
+        fine: bool,
+        deep: bool = False,
+        pool: int | None = None,
     ) -> None:
         """`fine` is the quality where `look.quality` leaves the choice; `deep` gives 16 bits."""
         self.deep = deep
         self.device = Device(gl, settings.screen.gl)
         self.fine = {"auto": fine, "live": False, "fine": True}[settings.look.quality]
-        self.particles = Particles(self.device, settings, self.fine)
+        self.particles = Particles(self.device, settings, self.fine, pool)
         self._passes = Passes(self.device, self.fine, deep)
         self._overlay = Overlay(self.device, deep)
         self._lettering = Lettering(self.device)

@@ -1,7 +1,12 @@
 """Cards of text over the picture, in pixels."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from desirelines.picture import Ink, Label, Marks, Sign
 from desirelines.render.layout import Rect
+from desirelines.render.lettering import font_of
 
 
 def curtain(size: tuple[int, int], alpha: float) -> Sign:
@@ -31,3 +36,55 @@ def table(rows: tuple[tuple[str, str], ...], world: Rect) -> Sign:
         labels.append(Label(left, x - 3.5 * size, y, size, align=1, italic=True, ink=Ink.WARM))
         labels.append(Label(right, x - 2.5 * size, y, size, 0.9, align=0))
     return Sign(card(ground, 0.6 * size).array(), tuple(labels))
+
+
+def test_card(size: tuple[int, int], chosen: tuple[float, float]) -> Sign:
+    """Squares, circles, greys that should all differ, and a ring at the chosen corner."""
+    (width, height), unit = size, min(size) / 12
+    marks, line = Marks(), max(0.5, unit / 120)
+    marks.box(-1, -1, width + 1, height + 1, Ink.SHADE, 1)
+    steps = np.arange(-int(max(size) / unit), int(max(size) / unit) + 1) * unit
+    marks.line(width // 2 + 0.5 + steps, 0, width // 2 + 0.5 + steps, height, line, Ink.COOL, 0.7)
+    marks.line(0, height // 2 + 0.5 + steps, width, height // 2 + 0.5 + steps, line, Ink.COOL, 0.7)
+    marks.box(0, 0, width, height, Ink.PAPER, 1, weight=6 * line)
+    marks.ring(width / 2, height / 2, 5.5 * unit, 2 * line, Ink.PAPER, 1)
+    for x in (1.5 * unit, width - 1.5 * unit):
+        marks.ring(x, np.array([1.5 * unit, height - 1.5 * unit]), unit, 2 * line, Ink.PAPER, 1)
+    left, top = width / 2 + unit * np.arange(-3, 3, 0.5), height / 2 + 3 * unit
+    marks.box(left, top, left + unit / 2, top + unit, Ink.SHADE, 1)
+    marks.box(left, top, left + unit / 2, top + unit, Ink.PAPER, np.linspace(0, 1, 12) ** 2)
+    marks.ring(chosen[0] * width, chosen[1] * height, 0.6 * unit, 6 * line, Ink.WARM, 1)
+    title = Label(f"{width} × {height}", width / 2, height / 2 - 3.3 * unit, 0.6 * unit)
+    return Sign(marks.array(), (title,))
+
+
+def wall_text(text: str, font: str, world: Rect, alpha: float) -> Sign:
+    """At the world's lower right, where a newborn has not yet been."""
+    width, size = 0.44 * world.width, world.width / 56
+    while len(lines := _wrapped(text, font, width / size)) * 1.4 * size > 0.78 * world.height:
+        size *= 0.93
+    height = 1.4 * size * (len(lines) + 2)
+    right, bottom = world.x + 0.96 * world.width, world.y + world.height - 0.04 * world.width
+    ground = Rect(right - width - 3 * size, bottom - height, width + 3 * size, height)
+    labels = []
+    for index, (line, is_title) in enumerate(lines):
+        at = (ground.x + 1.5 * size, ground.y + 1.4 * size * (index + 1.7))
+        ink = Ink.WARM if is_title else Ink.PAPER
+        labels.append(Label(line, *at, size, 0.92 * alpha, 0, is_title, ink, font))
+    return Sign(card(ground, 0.6 * size, alpha).array(), tuple(labels))
+
+
+@lru_cache(maxsize=64)
+def _wrapped(text: str, file: str, ems: float) -> list[tuple[str, bool]]:
+    """Lines, and whether each is the title. They break at a space, or anywhere if none is near."""
+    font, lines = font_of(100, False, file), []
+    for number, paragraph in enumerate(text.strip().splitlines()):
+        line = ""
+        for letter in paragraph.strip():
+            line += letter
+            if font.getlength(line) > 100 * ems and len(line) > 1:
+                at = line.rfind(" ") + 1 if " " in line[len(line) // 2 :] else len(line) - 1
+                lines.append((line[:at], number == 0))
+                line = line[at:]
+        lines.append((line, number == 0))
+    return lines

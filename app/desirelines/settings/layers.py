@@ -1,6 +1,8 @@
 """Settings come in layers: defaults, the settings file, a preset, then the command line."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,12 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from desirelines.errors import UserError, nearest
-from desirelines.files import CONFIG, named_files, read_text
+from desirelines.files import CONFIG, named_files, read_text, write_whole
+from desirelines.settings.describe import as_toml
 from desirelines.settings.faders import bindable
 from desirelines.settings.sections import Settings, declarations, defaults
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Layers:
     preset: str | None = None
     assignments: Sequence[tuple[str, str]] = ()
     """Each is its option as typed, and `section.name=value`."""
+    forgiving: bool = False
+    """Fall back on the last good settings if the file is broken, as a gallery must."""
 
     @property
     def file(self) -> Path:
@@ -43,11 +50,27 @@ class Layers:
         named = [name for name in from_files + assigned if declarations()[name].owner == "look"]
         return {name: settings.value(name) for name in named}
 
+    def _read_own_file(self) -> tuple[Settings, list[str]]:
+        if not self.forgiving:
+            return read_file(defaults(), self.file)
+        copy = self.data / "settings.last-good.toml"
+        try:
+            settings, named = read_file(defaults(), self.file)
+        except UserError as error:
+            if not copy.exists():
+                raise
+            log.warning("%s The show goes on with the last good settings.", error)
+            return read_file(defaults(), copy)
+        with suppress(UserError):
+            if (text := as_toml(settings, named)) != (copy.exists() and read_text(copy)):
+                write_whole(copy, text.encode())
+        return settings, named
+
     def _read(self) -> tuple[Settings, list[str], list[str]]:
         """Also the names set by the files on the command line, and by its assignments."""
         settings, from_files, assigned = defaults(), [], []
         if self.config or self.file.exists():
-            settings, named = read_file(settings, self.file)
+            settings, named = self._read_own_file()
             from_files += named * bool(self.config)
         if self.preset is not None:
             settings, named = read_file(settings, find_preset(self.preset, self.data), True)

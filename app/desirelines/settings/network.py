@@ -37,6 +37,12 @@ def _to_target(value: Any) -> Target:
     return Target(parts.hostname, parts.port)
 
 
+Targets = Annotated[
+    tuple[Annotated[Target, PlainValidator(_to_target), PlainSerializer(str)], ...], LISTED
+]
+TARGETS_FORM = 'a list of "host:port"'
+
+
 def _subnet(text: str) -> str:
     ip_network(text, strict=False)
     return text
@@ -85,9 +91,7 @@ class Osc(Section):
 
     owner = "venue"
     port: int = setting(9000, "Where the piece listens. 0 is off.", *_PORTS, live=False)
-    send: Annotated[
-        tuple[Annotated[Target, PlainValidator(_to_target), PlainSerializer(str)], ...], LISTED
-    ] = setting([], "Who hears events, notes and moods.", form='a list of "host:port"', live=False)
+    send: Targets = setting([], "Who hears events, notes and moods.", form=TARGETS_FORM, live=False)
     reply_port: int = setting(
         0, "The port at which controllers hear changed values. 0 is off.", *_PORTS, live=False
     )
@@ -109,6 +113,13 @@ class Tuio(Section):
 
     owner = "venue"
     port: int = setting(3333, "Where the piece listens. 0 is off.", *_PORTS, live=False)
+
+
+class Console(Section):
+    """The web console and OSCQuery, over TCP."""
+
+    owner = "venue"
+    port: int = setting(9080, "Where the piece serves them. 0 is off.", *_PORTS, live=False)
 
 
 class Network(Section):

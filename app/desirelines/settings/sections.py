@@ -21,7 +21,8 @@ from desirelines.errors import UserError, nearest
 from desirelines.geometry import SQUARE
 from desirelines.maps import Map
 from desirelines.settings.declare import Declaration, Section, setting
-from desirelines.settings.network import Network, Osc, Tuio
+from desirelines.settings.gallery import Gallery, Hours
+from desirelines.settings.network import Console, Network, Osc, Tuio
 from desirelines.settings.palettes import PALETTES
 from desirelines.settings.sound import Sound
 from desirelines.settings.values import CORNERS_FORM, LISTED, Corners
@@ -153,6 +154,23 @@ class Screen(Section):
         live=False,
     )
     fullscreen: bool = setting(False, "Open fullscreen.", live=False)
+    monitor: str = setting(
+        "", "Which to use. `desirelines doctor` lists them.", form="a part of its name", live=False
+    )
+    rotate: str = setting(
+        "0", "Turns the picture clockwise.", choices=("0", "90", "180", "270"), live=False
+    )
+    flip: str = setting(
+        "none", "For a mirror or rear projection.", choices=("none", "horizontal", "vertical"),
+        live=False,
+    )  # fmt: skip
+    corners: Corners = setting(
+        [list(corner) for corner in SQUARE],
+        "Keystone: where the picture's corners lie on the screen, 0..1 from its top left.",
+        form=CORNERS_FORM,
+        live=False,
+    )
+    test_card: bool = setting(False, "Show the card for focus and keystone.", live=False)
     gl: str = setting(
         "auto",
         "How strokes are laid down: compute needs OpenGL 4.3, feedback 3.3. Auto takes the best.",
@@ -173,7 +191,10 @@ class Settings(BaseModel):
     screen: Screen = Field(default_factory=Screen)
     osc: Osc = Field(default_factory=Osc)
     tuio: Tuio = Field(default_factory=Tuio)
+    console: Console = Field(default_factory=Console)
     network: Network = Field(default_factory=Network)
+    gallery: Gallery = Field(default_factory=Gallery)
+    hours: Hours = Field(default_factory=Hours)
 
     def of(self, kind: type[S]) -> S:
         """A scene's own section."""

@@ -64,6 +64,11 @@ class Hands:
     def __len__(self) -> int:
         return len(self._down)
 
+    @property
+    def is_anyone_there(self) -> bool:
+        """A bag under the tracker is no one."""
+        return any(hand.shown > 0 for hand in (*self._down.values(), *self._lifted))
+
     def regrid(self, grid: tuple[int, int]) -> None:
         """A new world lies under the same hands."""
         across, down = grid[0] / self.grid[0], grid[1] / self.grid[1]

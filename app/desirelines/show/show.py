@@ -59,6 +59,10 @@ class Show:
         return self.dials.now
 
     @property
+    def time(self) -> float:
+        return self.ticks * TICK
+
+    @property
     def flow_time(self) -> float:
         """Seconds that the particles have flowed: all but those of freezes."""
         return self._flowed * TICK

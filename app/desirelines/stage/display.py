@@ -1,84 +1,128 @@
 """A show in a window: its picture goes out, and mouse and keys come in."""
 
 import logging
+import time
 from collections.abc import Callable
 
 from desirelines.commands import Command
-from desirelines.control import keys
+from desirelines.control import fitting, keys
 from desirelines.control.keys import Action
 from desirelines.control.pointer import Pointer
+from desirelines.geometry import project
+from desirelines.picture import Frame
 from desirelines.render import signs
+from desirelines.render.layout import Rect
+from desirelines.render.projection import Projection, canvas_size, onto_canvas
 from desirelines.render.renderer import Renderer
 from desirelines.show.show import Show
-from desirelines.stage.window import Mouse, Window
+from desirelines.stage.window import Mouse, Press, Window
 
 log = logging.getLogger(__name__)
 
+_UNLOCKED_SECONDS = 300
+_MONITOR_SECONDS = 1.0
+
 
 class Display:
-    def __init__(self, window: Window, show: Show) -> None:
-        self._window = window
+    def __init__(self, window: Window, show: Show, locks: bool, pool: int | None) -> None:
+        """`locks` keeps visitors from the keys. `pool` is as for `Particles`."""
+        self.window = window
         self._show = show
-        size = window.size or show.settings.screen.size
-        self.renderer = Renderer(window.gl, show.settings, size, fine=False)
-        self.renderer.warm_up(show.frame(), show.settings)
+        settings = show.settings
+        size = canvas_size(settings.screen, window.size or settings.screen.size)
+        self.renderer = Renderer(window.gl, settings, size, fine=False, pool=pool)
+        self.renderer.warm_up(show.frame(), settings)
+        self._projection = Projection(self.renderer.device)
         self._pointer = Pointer()
+        self._fitting = fitting.Fitting()
+        self._lock = keys.Lock(_UNLOCKED_SECONDS) if locks else None
+        self._locked = False
         self._helping = False
-        self._quit = False
+        self._monitor_checked = 0.0
+        self.closing = False
         way = "compute" if self.renderer.device.compute else "feedback"
         log.info("Drawing with %s, by the %s path. H shows help.", self.renderer.device.name, way)
 
-    @property
-    def closing(self) -> bool:
-        return self._quit or self._window.closing
-
-    @property
-    def rate(self) -> float:
-        """A little above the screen's, as a limit for drivers that do not wait for it."""
-        return 1.1 * self._window.refresh_rate
-
-    def listen(self, obey: Callable[[Command], None]) -> None:
-        for arrived in self._window.poll():
+    def listen(self, obey: Callable[[Command], None], recording: bool) -> None:
+        now = time.monotonic()
+        for arrived in self.window.poll():
             if isinstance(arrived, Mouse):
-                for each in self._point(arrived):
-                    obey(each)
-            elif action := keys.ACTIONS.get(arrived):
-                self._act(action)
-                if command := keys.command_for(action, self._show):
-                    obey(command)
+                asked = self._point(arrived)
+            elif not self._lock or self._lock.lets(
+                arrived.key, self._show.settings.gallery.unlock, now
+            ):
+                asked = self._press(arrived, recording)
+            else:
+                asked = []
+            for command in asked:
+                obey(command)
+        if self._lock and self._lock.is_locked(now) != self._locked:
+            self._locked = not self._locked
+            log.info("The keys are %s.", "locked" if self._locked else "unlocked")
+            self._helping = not self._locked
+            self.window.show_pointer(not self._locked)
+            self.window.set_fullscreen(True, self._show.settings.screen.monitor)
+        self.closing |= self.window.asked_to_close() and not self._locked
+        if now - self._monitor_checked > _MONITOR_SECONDS:
+            self._monitor_checked = now
+            self.window.keep_to(self._show.settings.screen.monitor)
 
-    def draw(self, since_tick: float) -> None:
-        if size := self._window.size:
-            self.renderer.resize(size)
-            frame = self._show.frame(since_tick)
-            if self._helping:
-                world = self.renderer.layout(self._show.settings).world
-                frame = frame._replace(signs=(signs.table(keys.HELP, world),))
-            self.renderer.draw(frame, self._show.settings)
-            self._window.present(self.renderer.canvas.screen.framebuffer)
+    @property
+    def is_attended(self) -> bool:
+        """Whether a technician is at the keys."""
+        return not self._locked or self._show.settings.screen.test_card
 
-    def close(self) -> None:
-        self._window.close()
+    def draw(self, frame: Frame) -> None:
+        """It is seen after `window.swap()`."""
+        if size := self.window.size:
+            settings = self._show.settings
+            self.renderer.resize(canvas_size(settings.screen, size))
+            canvas = self.renderer.canvas
+            own = []
+            if settings.screen.test_card:
+                own.append(signs.test_card(canvas.size, self._chosen_corner()))
+                own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1)))
+            elif self._helping:
+                own.append(signs.table(keys.HELP, self.renderer.layout(settings).world))
+            self.renderer.draw(frame._replace(signs=(*frame.signs, *own)), settings)
+            self._projection.draw(canvas.screen, settings.screen, self.window.framebuffer(size))
+
+    def draw_black(self) -> None:
+        if size := self.window.size:
+            self.window.framebuffer(size).clear(alpha=1.0)
+
+    def _chosen_corner(self) -> tuple[float, float]:
+        """On the canvas, 0..1."""
+        screen = self._show.settings.screen
+        return project(onto_canvas(screen), *screen.corners[self._fitting.corner])
 
     def _point(self, mouse: Mouse) -> list[Command]:
+        settings = self._show.settings
         width, height = self.renderer.canvas.size
         columns, rows = self._show.scene.grid
-        world = self.renderer.layout(self._show.settings).world.fitted(columns / rows)
-        x = (mouse.x * width - world.x) / world.width
-        y = (mouse.y * height - world.y) / world.height
+        world = self.renderer.layout(settings).world.fitted(columns / rows)
+        x, y = project(onto_canvas(settings.screen), mouse.x, mouse.y)
+        x, y = (x * width - world.x) / world.width, (y * height - world.y) / world.height
         if mouse.what == "move":
             return self._pointer.move(x, y)
         if mouse.what == "release":
             return self._pointer.release()
         return self._pointer.press(x, y, right=mouse.what == "right-press")
 
-    def _act(self, action: Action) -> None:
+    def _press(self, press: Press, recording: bool) -> list[Command]:
+        screen = self._show.settings.screen
+        action = keys.ACTIONS.get(press.key)
         match action:
+            case None:
+                return self._fitting.press(*press, screen) if screen.test_card else []
             case Action.FULLSCREEN:
-                self._window.set_fullscreen(not self._window.fullscreen)
+                self.window.set_fullscreen(not self.window.fullscreen, screen.monitor)
             case Action.BACK if not self._helping:
-                self._window.set_fullscreen(False)
+                self.window.set_fullscreen(False, screen.monitor)
             case Action.HELP | Action.BACK:
                 self._helping = not self._helping
+            case Action.LOCK if self._lock:
+                self._lock.lock()
             case Action.QUIT:
-                self._quit = True
+                self.closing = True
+        return keys.commands_for(action, self._show, recording)

@@ -2,23 +2,29 @@
 
 import logging
 import signal
-from contextlib import ExitStack, closing
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from threading import Event as Flag
 from typing import TYPE_CHECKING
 
 from desirelines import commands
 from desirelines.errors import UserError
+from desirelines.picture import Frame
 from desirelines.scenes.contract import Event
 from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings
-from desirelines.show.lives import first_opening, rehearse
+from desirelines.show.lives import rehearse
 from desirelines.show.show import Show
 from desirelines.stage.clock import Clock
+from desirelines.stage.keeper import Keeper
+from desirelines.stage.recorder import Recorder
 from desirelines.stage.remote import Remote
 from desirelines.stage.scribe import Scribe
 from desirelines.stage.snapshots import Snapshots
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # headless play loads no GL or window library
     from desirelines.render.renderer import Renderer
     from desirelines.stage.display import Display
 
@@ -27,57 +33,125 @@ log = logging.getLogger(__name__)
 _HEADLESS_RATE = 60
 
 
-def play(
-    layers: Layers, settings: Settings, headless: bool, monitor: bool, seconds: float | None
-) -> None:
-    """Until `seconds` have passed, the window closes, or SIGINT or SIGTERM comes."""
+@dataclass(frozen=True)
+class Plan:
+    """What the command line asks of live play."""
+
+    layers: Layers
+    settings: Settings
+    """What `layers` give, with a seed."""
+    headless: bool = False
+    monitor: bool = False
+
+
+@contextmanager
+def stop_signals() -> Iterator[Flag]:
+    """A flag that SIGINT and SIGTERM raise."""
     stop = Flag()
-    with ExitStack() as stack:
-        stage = Stage(stack, layers, settings, headless, monitor)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        while not stop.is_set() and (seconds is None or stage.clock.elapsed < seconds):
-            stage.frame()
-            if stage.display and stage.display.closing:
+    before = {
+        number: signal.signal(number, lambda *_: stop.set())
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    yield stop
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+def play(plan: Plan, seconds: float | None) -> None:
+    """Until `seconds` have passed, the window closes, or SIGINT or SIGTERM comes."""
+    with stop_signals() as stop, ExitStack() as stack:
+        stage = Stage(stack, plan, keeps_take=True)
+        if not plan.headless and (reason := stage.open_display()):
+            log.warning("There is no screen (%s), so the piece plays headless.", reason)
+        stage.clock = Clock()
+        while not stop.is_set() and not stage.closing:
+            if seconds is not None and stage.clock.elapsed >= seconds:
                 break
-            stage.clock.hold_to(stage.display.rate if stage.display else _HEADLESS_RATE)
+            stage.frame()
+            stage.clock.hold_to(stage.rate)
 
 
 class Stage:
     """A show with all that surrounds it. `stack` closes those things."""
 
-    def __init__(
-        self, stack: ExitStack, layers: Layers, settings: Settings, headless: bool, monitor: bool
-    ) -> None:
-        self._remote = stack.enter_context(closing(Remote(layers, settings, monitor)))
-        self._snapshots = stack.enter_context(closing(Snapshots(layers.data)))
-        rehearse(settings)
-        opening = first_opening(settings)
+    def __init__(self, stack: ExitStack, plan: Plan, keeps_take: bool) -> None:
+        data = plan.layers.data
+        self._stack = stack
+        self.remote = stack.enter_context(closing(Remote(plan.layers, plan.settings, plan.monitor)))
+        self._snapshots = stack.enter_context(closing(Snapshots(data)))
+        self._keeper = stack.enter_context(closing(Keeper(data)))
+        self._recorder = stack.enter_context(closing(Recorder(data)))
+        rehearse(plan.settings)
+        opening = self._keeper.opening(plan.settings)
         self.show = Show(opening)
-        self._scribe = stack.enter_context(closing(Scribe(layers.data, opening)))
-        self.display = None if headless else _open_display(self.show)
-        if self.display:
-            stack.callback(self.display.close)
+        self._scribe = stack.enter_context(closing(Scribe(data, opening))) if keeps_take else None
+        self.display: Display | None = None
         self._offscreen: Renderer | None = None
         self.frames = 0
+        self.loudness = 1.0
+        """0 outside a gallery's hours."""
+        self.draw_seconds = 0.0
+        """How long the last frame's picture took to make, if `show_frame` was asked to wait."""
         self.clock = Clock()
 
+    def open_display(self, locks: bool = False, pool: int | None = None) -> str:
+        """Returns why it could not, or nothing."""
+        from desirelines.stage.display import Display
+        from desirelines.stage.window import NoScreen, Window
+
+        try:
+            window = Window(self.show.settings.screen)
+        except NoScreen as reason:
+            return str(reason)
+        self._stack.callback(window.close)
+        self._offscreen = None
+        self.display = Display(window, self.show, locks, pool)
+        return ""
+
+    @property
+    def closing(self) -> bool:
+        return self.display is not None and self.display.closing
+
+    @property
+    def rate(self) -> float:
+        """A little above the screen's, as a limit for drivers that do not wait for it."""
+        return 1.1 * self.display.window.refresh_rate if self.display else _HEADLESS_RATE
+
     def frame(self) -> None:
-        show = self.show
-        for command in self._remote.commands():
+        self.listen()
+        self.advance(self.clock.due())
+        self.show_frame(self.show.frame(self.clock.since_tick) if self.display else None)
+
+    def listen(self) -> None:
+        for command in self.remote.commands():
             self.obey(command)
         if self.display:
-            self.display.listen(self.obey)
-        for _ in range(self.clock.due()):
+            self.display.listen(self.obey, self._recorder.recording)
+
+    def advance(self, ticks: int) -> None:
+        show = self.show
+        for _ in range(ticks):
             events = show.tick()
-            self._scribe.tick(show, events)
-            self._remote.tick(show, events)
+            if self._scribe:
+                self._scribe.tick(show, events)
+            self.remote.tick(show, events)
             for event in events:
-                _tell(event, show)
+                self._note(event)
         self.frames += 1
-        self._remote.report(show, self.frames)
+        self.remote.report(show, self.frames)
+
+    def show_frame(self, frame: Frame | None, timed: bool = False) -> None:
+        """`frame` is for the display, if there is one."""
+        if self.display and frame:
+            began = time.perf_counter()
+            self.display.draw(frame)
+            if timed:
+                self.display.window.gl.finish()
+                self.draw_seconds = time.perf_counter() - began
+        if self._recorder.recording:
+            self._recorder.frame(self.drawn(), self.show.time, [], self.show.settings)
         if self.display:
-            self.display.draw(self.clock.since_tick)
+            self.display.window.swap()
 
     def drawn(self) -> "Renderer":
         """A renderer that holds the present frame. Headless play draws one only when asked."""
@@ -98,7 +172,12 @@ class Stage:
             match command:
                 case commands.Snapshot():
                     self._snapshots.save(self.drawn().pixels, show.settings, show.scene.number)
-                    return
+                case commands.StartRecording() if not self._recorder.recording:
+                    self._recorder.start(show, self.drawn())
+                case commands.StopRecording():
+                    self._recorder.stop()
+                case commands.SaveSettings():
+                    self.remote.order(command)
                 case commands.Set("particles.count", count) if self.display:
                     self.display.renderer.particles.check(count)
                 case commands.MoveHand(hand, x, y, taps):
@@ -106,28 +185,15 @@ class Stage:
                     command = commands.MoveHand(hand, round(x, 4), round(y, 4), taps)
             if isinstance(command, commands.ShowCommand):
                 show.apply(command)
-                self._scribe.command(command)
+                if self._scribe:
+                    self._scribe.command(command)
         except UserError as error:
             log.warning("%s", error)
 
-
-def _open_display(show: Show) -> "Display | None":
-    # Imported here, so that headless play loads no GL or window library.
-    from desirelines.stage.display import Display
-    from desirelines.stage.window import NoScreen, Window
-
-    try:
-        return Display(Window(show.settings.screen), show)
-    except NoScreen as reason:
-        log.warning("There is no screen (%s), so the piece plays headless.", reason)
-        return None
-
-
-def _tell(event: Event, show: Show) -> None:
-    if event.kind == "birth":
-        log.info("Life %d is born, in %s.", event.amount, show.scene_name)
-    elif event.kind == "death":
-        portrait = show.newest_portrait
-        log.info("Life %d has ended: %s, %s.", portrait.number, portrait.character, portrait.deeds)
-    elif event.kind in ("wall", "treat", "shock"):
-        log.info("A %s at column %d, row %d.", event.kind, event.x, event.y)
+    def _note(self, event: Event) -> None:
+        if event.kind == "birth":
+            log.info("Life %d is born, in %s.", event.amount, self.show.scene_name)
+        elif event.kind == "death":
+            self._keeper.add(self.show.newest_portrait, self.show.settings.life.seed)
+        elif event.kind in ("wall", "treat", "shock"):
+            log.info("A %s at column %d, row %d.", event.kind, event.x, event.y)

@@ -5,7 +5,7 @@ import socket
 import time
 
 from desirelines.child import Child
-from desirelines.commands import HANDS, Command, LiftHand
+from desirelines.commands import HANDS, Command, LiftHand, SaveSettings
 from desirelines.control import access, desk
 from desirelines.control.board import State
 from desirelines.control.inbox import Inbox
@@ -35,6 +35,7 @@ class Remote:
         self._told = settings
         self._signals = Signals()
         self._said: list[tuple[Message, float | None]] = []
+        self._orders: list[SaveSettings] = []
         self._sockets = self._listen(settings)
         self._start()
         self._orphaned = False
@@ -95,6 +96,9 @@ class Remote:
         if self._told.osc.send:
             self._said.append((message, when))
 
+    def order(self, command: SaveSettings) -> None:
+        self._orders.append(command)
+
     def report(self, show: Show, frame: int) -> None:
         told = show.dials.told
         changed = told.differences(self._told)
@@ -102,11 +106,13 @@ class Remote:
             show.scene_name, frame, show.scene.steps, show.scene.number, len(show.hands),
             show.frozen, show.blackout, show.held,
         )  # fmt: skip
-        if self._child.link.send(desk.Report(self._batch, state, changed, self._said)):
+        if self._child.link.send(
+            desk.Report(self._batch, state, changed, self._said, self._orders)
+        ):
             before, self._told = self._told, told
             if changed and _ports(told) != _ports(before):
                 self._move_ports(told)
-        self._said = []
+        self._said, self._orders = [], []
 
     def _move_ports(self, settings: Settings) -> None:
         self.close(patience=0)

@@ -1,0 +1,141 @@
+"""The supervised piece: a live show that keeps hours, waits for its screen and minds its rate."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import datetime
+
+from wakepy import keep
+
+from desirelines import commands
+from desirelines.gallery.ghost import haunted
+from desirelines.gallery.governor import Governor
+from desirelines.gallery.supervisor import PULSE, follow_supervisor
+from desirelines.picture import Frame
+from desirelines.show.strip import between
+from desirelines.stage.clock import Clock
+from desirelines.stage.live import Plan, Stage, stop_signals
+
+log = logging.getLogger(__name__)
+
+_DUSK_SECONDS = 4.0
+_CLOSED_RATE = 4
+_SCREEN_SECONDS = 2.0
+
+
+def attend(plan: Plan, adapts: bool) -> bool:
+    """Until told to stop. Returns whether it was the technician who said so."""
+    with stop_signals() as stop, ExitStack() as stack:
+        follow_supervisor(stop)
+        attendant = Attendant(Stage(stack, plan, keeps_take=False), plan.headless, adapts)
+        if not plan.headless and not stack.enter_context(keep.presenting(on_fail="pass")).active:
+            log.info("This desktop cannot be asked to stay awake. Turn its screen saver off.")
+        pulsed = 0.0
+        while not stop.is_set() and not attendant.stage.closing:
+            attendant.frame()
+            if time.monotonic() - pulsed >= 1:
+                pulsed = time.monotonic()
+                print(PULSE, flush=True)
+        return attendant.stage.closing
+
+
+class Attendant:
+    def __init__(
+        self,
+        stage: Stage,
+        headless: bool,
+        adapts: bool,
+        today: Callable[[], datetime] = datetime.now,
+    ) -> None:
+        self.stage = stage
+        self._wants_screen = not headless
+        self._today = today
+        settings = stage.show.settings
+        most = max(settings.gallery.most_particles, 100)
+        self.governor = Governor(settings.particles.count, most) if adapts else None
+        self._pool = most if adapts else None
+        self._no_screen = ""
+        self._looked_for_screen = self._looked_at_hours = -1e9
+        self._open_since: datetime | None = datetime.min
+        self._daylight = float(settings.hours.open_since(today()) is not None)
+        self._last = time.monotonic()
+        self._visited = self._born = stage.show.time
+        self._life = stage.show.scene.number
+        self._text_shown = 0.0
+        stage.clock = Clock()
+
+    def frame(self) -> None:
+        stage, now = self.stage, time.monotonic()
+        passed, self._last = min(0.25, now - self._last), now
+        if self._wants_screen and not stage.display:
+            self._look_for_screen(now)
+        stage.listen()
+        if now - self._looked_at_hours > 0.5:
+            self._looked_at_hours = now
+            self._keep_hours()
+        change = passed / _DUSK_SECONDS
+        self._daylight = min(
+            1.0, max(0.0, self._daylight + (change if self._open_since else -change))
+        )
+        ticks, display = stage.clock.due(), stage.display
+        if self._daylight or self._open_since or (display and display.is_attended):
+            stage.advance(ticks)
+            stage.show_frame(self._dressed(passed) if display else None, timed=bool(self.governor))
+            if display and self.governor:
+                self.governor.frame(stage.draw_seconds, display.window.refresh_rate)
+                display.renderer.particles.flying = self.governor.count
+            stage.clock.hold_to(stage.rate)
+        else:
+            stage.advance(0)
+            if display:
+                display.draw_black()
+                display.window.swap()
+            stage.clock.hold_to(_CLOSED_RATE)
+
+    def _look_for_screen(self, now: float) -> None:
+        if now - self._looked_for_screen > _SCREEN_SECONDS:
+            self._looked_for_screen = now
+            reason = self.stage.open_display(locks=True, pool=self._pool)
+            if reason and reason != self._no_screen:
+                log.warning("Waiting for a screen (%s). The lives go on.", reason)
+            self._no_screen = reason
+
+    def _keep_hours(self) -> None:
+        stage = self.stage
+        since = stage.show.settings.hours.open_since(self._today())
+        if since != self._open_since:
+            log.info("The gallery is %s.", "open" if since else "closed")
+        if since and since != self._open_since:
+            for switch in (commands.Freeze, commands.Blackout, commands.Hold):
+                stage.obey(switch(False))
+        stage.loudness = 1.0 if since else self._daylight
+        self._open_since = since
+
+    def _dressed(self, passed: float) -> Frame:
+        """The show's frame, with the dusk, the ghost and the wall text."""
+        from desirelines.render import signs
+
+        show, display = self.stage.show, self.stage.display
+        assert display
+        gallery = show.settings.gallery
+        frame = show.frame(self.stage.clock.since_tick)
+        if show.hands.is_anyone_there:
+            self._visited = show.time
+        if show.scene.number != self._life:
+            self._life, self._born = show.scene.number, show.time
+        alone = show.time - self._visited
+
+        reading = show.time - self._born < gallery.text_seconds and not show.dying
+        reading &= alone > 5 or self._visited == 0
+        self._text_shown = min(1.0, max(0.0, self._text_shown + (passed if reading else -passed)))
+        shown = frame.shown * between(self._daylight, 0, 1)
+        if gallery.text.strip() and self._text_shown:
+            world = display.renderer.layout(show.settings).world
+            alpha = between(self._text_shown, 0, 1) * shown
+            frame = frame._replace(
+                signs=(signs.wall_text(gallery.text, gallery.font, world, alpha),)
+            )
+        elif gallery.ghost and alone > gallery.ghost and not show.dying:
+            frame = haunted(frame, alone - gallery.ghost, gallery)
+        return frame._replace(shown=shown)

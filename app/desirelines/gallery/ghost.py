@@ -1,0 +1,74 @@
+"""A ghost hand that shows the gestures. It is added to the frame, so the show never knows of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from desirelines.picture import Force, Frame, Ink, Label, Marks, Picture, span
+from desirelines.settings.gallery import Gallery
+from desirelines.show.strip import between
+
+_ACT_SECONDS = 6.0
+_ROUND_SECONDS = 60.0
+_PLACES = ((0.42, 0.3), (0.72, 0.75), (0.5, 0.45), (0.15, 0.7))
+"""Where it would like to sweep, rest, tap and tap twice, over the world."""
+
+
+def haunted(frame: Frame, seconds: float, gallery: Gallery) -> Frame:
+    """`seconds` since the ghost first came."""
+    world = frame.panels[0]
+    act, passed = divmod(seconds % _ROUND_SECONDS, _ACT_SECONDS)
+    if act >= len(_PLACES) or world.hung:
+        return frame
+    picture = world.picture
+    size = span(*picture.grid)
+    x, y = _free_cell(picture, *_PLACES[int(act)])
+    shown = between(passed, 0, 0.8) * (1 - between(passed, _ACT_SECONDS - 1.2, _ACT_SECONDS - 0.2))
+    words = (x, y + 0.72 * size)
+    marks, push, radius = Marks(), 0.0, 0.2 * size
+    if act == 0:
+        x += size * (3 * between(passed, 0.8, 4.6) - 1.5)
+        push = 2.0 * between(passed, 0.8, 1.8) * (1 - between(passed, 3.6, 4.6))
+    elif act == 1:
+        half = 0.47 * between(passed, 1.6, 3)
+        marks.box(x - half, y - half, x + half, y + half, Ink.SHADE, 0.6 * shown, corner=0.13)
+        marks.box(x - half, y - half, x + half, y + half, Ink.HAND, 0.5 * shown, 0.13, 0.004)
+    else:
+        for tap in (1.6, 2.05)[: int(act) - 1]:
+            radius *= 1 - 0.4 * between(passed, tap - 0.2, tap) * (
+                1 - between(passed, tap, tap + 0.2)
+            )
+            spread = between(passed, tap, tap + 1.2)
+            marks.ring(
+                x, y, size * (0.2 + 0.4 * spread), 0.004 * size, Ink.HAND, 2 * spread * (1 - spread)
+            )
+        ink = Ink.TREAT if act == 2 else Ink.SHOCK
+        marks.disc(x, y, 0.04 * size, ink, 0.8 * shown * between(passed, 2.3, 2.8), blur=0.2 * size)
+    marks.ring(x, y, radius, 0.012 * size, Ink.SHADE, 0.5 * shown, blur=0.05 * size)
+    marks.ring(x, y, radius, 0.005 * size, Ink.HAND, 0.8 * shown, blur=0.03 * size)
+    hint = gallery.hints[int(act)]
+    if hint:
+        half, middle = 0.04 * size * len(hint), words[1] - 0.05 * size
+        ground = (words[0] - half, middle - 0.06 * size, words[0] + half, middle + 0.06 * size)
+        marks.box(*ground, Ink.SHADE, 0.8 * shown, corner=0.06 * size, blur=0.4 * size)
+    picture = replace(
+        picture,
+        forces=(
+            *picture.forces,
+            Force(x, y, 0.5 * size, dx=push, spin=0.6 * shown, light=0.5 * shown),
+        ),
+        marks=np.concatenate([picture.marks, marks.array()]),
+        labels=(
+            *picture.labels,
+            Label(hint, *words, 0.2 * size, shown, italic=True, font=gallery.font),
+        ),
+    )
+    return frame._replace(panels=(world._replace(picture=picture), *frame.panels[1:]))
+
+
+def _free_cell(picture: Picture, across: float, down: float) -> tuple[float, float]:
+    """The centre of the open cell that is nearest to a place."""
+    columns, rows = picture.grid
+    y, x = np.indices(picture.solid.shape) + 0.5
+    distance = np.hypot(x - across * columns, y - down * rows) + 1000 * (picture.solid > 0.5)
+    return float(x.flat[distance.argmin()]), float(y.flat[distance.argmin()])

@@ -1,0 +1,28 @@
+"""Holds the frame rate by choosing how many particles fly."""
+
+from statistics import median
+
+_FRAMES = 15
+_TOO_SLOW = 0.8
+_ROOM_TO_GROW = 0.6
+"""Both are shares of the time between two of the screen's refreshes."""
+_STEP = 1.06
+FEWEST = 100_000
+"""With fewer, the dust is grainy, and the rest of the frame costs far more than they do."""
+
+
+class Governor:
+    def __init__(self, count: int, most: int) -> None:
+        self._most = most
+        self._fewest = min(FEWEST, count, most)
+        self._seconds: list[float] = []
+        self.count = min(count, most)
+
+    def frame(self, seconds: float, refresh_rate: float) -> None:
+        """`seconds` is how long a frame took to draw, without the wait for the screen."""
+        self._seconds.append(seconds)
+        if len(self._seconds) == _FRAMES:
+            load = median(self._seconds) * refresh_rate
+            self._seconds.clear()
+            change = 1 / _STEP if load > _TOO_SLOW else _STEP if load < _ROOM_TO_GROW else 1
+            self.count = min(self._most, max(self._fewest, round(self.count * change)))

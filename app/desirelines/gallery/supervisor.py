@@ -1,0 +1,164 @@
+"""Runs the piece as a child process, and starts it again whenever it dies, freezes or swells.
+
+The child prints PULSE once a second from its frame loop. All else that it prints goes to the log.
+"""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+import psutil
+
+log = logging.getLogger(__name__)
+
+PULSE = "\x06"
+QUIT = 3
+"""The exit status with which the child says that the technician has ended the show."""
+RESTARTS = "DESIRELINES_RESTARTS"
+"""The variable that tells the child that it is one, and how many came before it."""
+
+_FROZEN_SECONDS = 15
+_LONGEST_START = 600
+_LONGEST_PAUSE = 4
+_LONGEST_PAUSE_IF_IT_CANNOT_START = 60
+_SETTLED_SECONDS = 60
+_STOP_SECONDS = 10
+_LOG_BYTES = 2_000_000
+_LOGS_KEPT = 5
+
+
+def keep_logs(data: Path) -> None:
+    logging.raiseExceptions = False  # or a full disk would fill the terminal
+    try:
+        (data / "logs").mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(
+            data / "logs/desirelines.log", "a", _LOG_BYTES, _LOGS_KEPT, "utf-8"
+        )
+    except OSError as error:
+        log.warning("No log can be kept in %s: %s.", data, error.strerror)
+        return
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logging.getLogger().addHandler(handler)
+
+
+def supervise(arguments: list[str], memory_mb: int, seconds: float | None) -> None:
+    """Until `seconds` have passed, the technician quits, or SIGINT or SIGTERM comes."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    end = time.monotonic() + (float("inf") if seconds is None else seconds)
+
+    def stops_within(pause: float) -> bool:
+        return stop.wait(max(0.0, min(pause, end - time.monotonic()))) or time.monotonic() >= end
+
+    restarts, pause = 0, 0.0
+    while not stops_within(pause):
+        piece = _Piece(arguments, restarts, memory_mb)
+        while not (fault := piece.fault()) and not stops_within(0.2):
+            pass
+        piece.end(gently=not fault)
+        if not fault or piece.process.returncode == QUIT:
+            break
+        cannot_start = piece.pulsed is None and piece.process.returncode > 0
+        settled = time.monotonic() - piece.began > _SETTLED_SECONDS
+        longest = _LONGEST_PAUSE_IF_IT_CANNOT_START if cannot_start else _LONGEST_PAUSE
+        pause = min(longest, 0.25 if settled or not pause else 2 * pause)
+        restarts += 1
+        log.warning("The piece %s. Restart %d comes in %g s.", fault, restarts, pause)
+    log.info("The gallery has stopped.")
+
+
+class _Piece:
+    def __init__(self, arguments: list[str], restarts: int, memory_mb: int) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-X", "faulthandler", "-m", "desirelines", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {RESTARTS: str(restarts), "PYTHONIOENCODING": "utf-8"},
+            encoding="utf-8",
+            errors="replace",
+        )
+        self.began = self._worked_at = time.monotonic()
+        self.pulsed: float | None = None
+        self._cpu_seconds = 0.0
+        self._memory_mb = float(memory_mb)
+        self._family: list[psutil.Process] = []
+        self._looked_at = 0.0
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as lines:
+            for line in lines:
+                if PULSE in line:
+                    self.pulsed = time.monotonic()
+                if text := line.replace(PULSE, "").rstrip():
+                    log.info("%s", text)
+
+    def fault(self) -> str:
+        """Why it must be started again, if it must."""
+        now = time.monotonic()
+        if (status := self.process.poll()) is not None:
+            return f"was ended by signal {-status}" if status < 0 else f"ended with status {status}"
+        if self.pulsed is not None and now - self.pulsed > _FROZEN_SECONDS:
+            return f"has made no frame for {_FROZEN_SECONDS} s"
+        if now - self._looked_at < 1:
+            return ""
+        self._looked_at = now
+        try:
+            main = psutil.Process(self.process.pid)
+            self._family = main.children(recursive=True)
+            cpu_seconds = sum(main.cpu_times()[:2])
+            used = sum(each.memory_info().rss for each in (main, *self._family)) / 1e6
+        except psutil.Error:
+            return ""
+        if self.pulsed is None:
+            # A first start compiles for as long as the machine needs, so only idleness counts.
+            if cpu_seconds > self._cpu_seconds:
+                self._cpu_seconds, self._worked_at = cpu_seconds, now
+            stuck = now - self._worked_at > _FROZEN_SECONDS or now - self.began > _LONGEST_START
+            return "is stuck in starting" if stuck else ""
+        if not self._memory_mb and now - self.began > _SETTLED_SECONDS:
+            self._memory_mb = 2 * used + 500
+        if self._memory_mb and used > self._memory_mb:
+            return f"has swollen to {used:.0f} MB, past the limit of {self._memory_mb:.0f}"
+        return ""
+
+    def end(self, gently: bool) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()  # the sign to stop, on every system
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(_STOP_SECONDS if gently else 0)
+        self.process.kill()
+        self.process.wait()
+        # Its own children end by themselves, unless they are frozen too, and hold its ports.
+        for each in psutil.wait_procs(self._family, timeout=0.5)[1]:
+            with suppress(psutil.Error):
+                each.kill()
+        self._reader.join(1)
+
+
+def follow_supervisor(stop: threading.Event) -> None:
+    """In the child: stop when the supervisor says so or is gone, even if frames are stuck."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(
+            1, signal.SIGKILL
+        )  # PR_SET_PDEATHSIG works on a stopped process too
+
+    def wait() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop.set()
+        time.sleep(_STOP_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
