@@ -14,6 +14,7 @@ from cyclopts import App, CycloptsError, Parameter, validators
 
 from desirelines.catalogue import study_function
 from desirelines.errors import UserError, nearest, start_logging
+from desirelines.export.request import Request
 from desirelines.files import check_destination, data_folder
 
 if TYPE_CHECKING:
@@ -110,6 +111,7 @@ class Options:
 
 
 _NONE = Options()
+_PLAIN = Request()
 
 
 @app.default
@@ -246,6 +248,21 @@ def still(
         portrait, seed, _ = Archive(layers.data).entry(life)
         print_portrait(out, portrait, layers.load().changed("life.seed", seed), bits)
     log.info("Saved %s", out)
+
+
+@app.command
+def record(out: Path, /, *, request: Request = _PLAIN, options: Options = _NONE) -> None:
+    """Render a film with its sound, or the sound alone. It needs no screen or sound device.
+
+    Args:
+        out: An .mp4, .mov, .wav or .flac file; or for 16-bit PNGs, a folder or name.####.png.
+    """
+    from desirelines.export.record import record
+
+    def takes(seed: str | None) -> "Take":
+        return replace(options, seed=seed or options.seed).take(request.take)
+
+    record(out, request, options.layers(), takes)
 
 
 @app.command

@@ -34,7 +34,9 @@ def shoot(
     """
     width, height = renderer.canvas.size
     # One is being drawn, one may be on its way from the card, and the rest are being stored.
-    ring = [np.empty((height, width, 4), "u2" if renderer.deep else "u1") for _ in range(threads + 2)]
+    ring = [
+        np.empty((height, width, 4), "u2" if renderer.deep else "u1") for _ in range(threads + 2)
+    ]
     storing: deque[Future[None]] = deque()
     readback = Readback(renderer)
     with ThreadPoolExecutor(threads) as pool:
@@ -65,7 +67,14 @@ def _drawn(
         # A gap shorter than a particle's life is quicker to draw through than to run up after.
         if last is None or number - last > LONGEST_LIFE * cut.rate:
             playback, last = Playback(take), None
-            run_up(playback, renderer, cut.time(number), rate, SEAMLESS, partial(progress.tell, "Run-up"))
+            run_up(
+                playback,
+                renderer,
+                cut.time(number),
+                rate,
+                SEAMLESS,
+                partial(progress.tell, "Run-up"),
+            )
         for back in reversed(range(1 if last is None else (number - last) * steps)):
             time = cut.time(number) - back / rate
             frame = playback.frame_at(float(time))

@@ -1,20 +1,173 @@
-"""Live recording."""
+"""Live recording as the frame loop sees it: frames and cues go in, and nothing waits or fails."""
 
 import logging
+import time
+from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from desirelines.child import Child, Link
+from desirelines.export.readback import Readback
+from desirelines.settings.sections import Settings
+from desirelines.show.show import Show
+from desirelines.stage.recorder_ring import FILM_RATE, Passed, Ring, Shot, pixels_in
+from desirelines_sound.cues import VOICES, Cue, Mix
+
+if TYPE_CHECKING:
+    from desirelines.render.renderer import Renderer
 
 log = logging.getLogger(__name__)
+
+_FAREWELL = 30.0
+"""Seconds without a sign of life in which an encoder may finish its film."""
+_MOST_FINISHING = 3
+_EARLY = 0.25
+"""Of a film's frame. It keeps the frames of a 60 Hz screen clear of the borders between them."""
+
+
+def _encode(link: Link, *arguments: Any) -> None:
+    # Imported here, so that only the child loads FFmpeg.
+    from desirelines.stage.recorder_child import encode
+
+    encode(link, *arguments)
+
+
+class _Reel:
+    """One film, and the process that encodes it."""
+
+    def __init__(self, path: Path, began: float, renderer: "Renderer") -> None:
+        self.path = path
+        self.fault = ""
+        self.heard = time.monotonic()
+        self.number = -1
+        """The film's frame that the show has reached."""
+        self._began = began
+        self._ring = Ring()
+        self._readback: Readback | None = Readback(renderer)
+        self.child = Child(_encode, path, renderer.canvas.size, began, renderer.device.software)
+
+    def add(self, renderer: "Renderer", now: float, cues: list[Cue]) -> None:
+        before, self.number = self.number, int((now - self._began) * FILM_RATE + _EARLY)
+        link, size = self.child.link, renderer.canvas.size
+        if self.number > before or cues:
+            self._send(Passed(self.number, cues))
+        if self._readback and self.number > before and link.open:
+            if (slot := self._ring.claim(size)) is None:
+                self._readback.flush()
+                return
+            memory = self._ring.slots[slot]
+            shot = Shot(self.number, slot, memory.name, size)
+            self._readback.read(renderer, pixels_in(memory, size), lambda: self._send(shot))
+
+    def listen(self) -> None:
+        for message in self.child.link.receive():
+            self.heard = time.monotonic()
+            if isinstance(message, int):
+                self._ring.release(message)
+            elif message:
+                self.fault = message
+
+    def end(self) -> None:
+        """A frame that is still on the card is let go, since the window may have closed."""
+        self._readback = None
+        self.heard = time.monotonic()
+        self.child.link.send(None)
+
+    def close(self, patience: float) -> None:
+        self._readback = None
+        self.child.close(patience)
+        self._ring.close()
+
+    def _send(self, message: Passed | Shot) -> None:
+        if not self.child.link.send(message) and self.child.link.open:
+            raise OSError(0, "the encoder does not answer")
 
 
 class Recorder:
     def __init__(self, data: Path) -> None:
-        self.recording = False
-        self.status = "off"
+        self._folder = data / "recordings"
+        self._reel: _Reel | None = None
+        self._finishing: list[_Reel] = []
+        self._fault = ""
 
-    def start(self, show: Any, renderer: Any) -> None:
-        log.warning("Live recording is not built yet.")
+    @property
+    def recording(self) -> bool:
+        """Asking also looks after the encoders, so ask once a frame."""
+        if self._reel:
+            self._reel.listen()
+            if self._reel.fault or not self._reel.child.link.open:
+                self._fail(self._reel.fault or "The encoder has stopped. What it wrote plays.")
+        for reel in list(self._finishing):
+            reel.listen()
+            if not reel.child.process.is_alive():
+                self._finishing.remove(reel)
+                self._retire(reel)
+            elif time.monotonic() - reel.heard > _FAREWELL:
+                reel.child.process.kill()
+        return self._reel is not None
 
-    def stop(self) -> None: ...
-    def frame(self, renderer: Any, now: float, cues: Any, settings: Any) -> None: ...
-    def close(self) -> None: ...
+    @property
+    def status(self) -> str:
+        """`off`, `recording NAME, M:SS`, `finishing NAME`, or `stopped: REASON`."""
+        if self.recording and self._reel:
+            minutes, seconds = divmod(self._reel.number // FILM_RATE, 60)
+            return f"recording {self._reel.path.name}, {minutes}:{seconds:02d}"
+        if self._fault:
+            return f"stopped: {self._fault}"
+        return f"finishing {self._finishing[-1].path.name}" if self._finishing else "off"
+
+    def start(self, show: Show, renderer: "Renderer") -> None:
+        """The film begins with the frame that `renderer` holds, and keeps its size."""
+        if self.recording:
+            return
+        if len(self._finishing) >= _MOST_FINISHING:
+            log.warning("No recording: %d films are still being finished.", _MOST_FINISHING)
+            return
+        path = self._folder / f"{datetime.now().strftime('%Y-%m-%d_%H-%M-%S.%f')[:-3]}.mp4"
+        try:
+            self._reel, self._fault = _Reel(path, show.time, renderer), ""
+        except OSError as error:
+            self._fail(f"The encoder cannot start: {error.strerror}.")
+            return
+        log.info("Recording %s", path)
+        # The score gives the faders only when they move.
+        sound = show.settings.sound
+        levels = tuple(getattr(sound, voice) for voice in VOICES)
+        mix = Mix(show.time, sound.level, sound.reverb, levels)
+        self.frame(renderer, show.time, [mix], show.settings)
+
+    def frame(
+        self, renderer: "Renderer", now: float, cues: Iterable[Cue], settings: Settings
+    ) -> None:
+        """Call it after each drawn frame, with the show's time and the cues since the last call."""
+        if self.recording and self._reel:
+            try:
+                self._reel.add(renderer, now, list(cues))
+            except OSError as error:
+                self._fail(f"Frames cannot be passed on: {error.strerror}.")
+
+    def stop(self) -> None:
+        """The encoder finishes in its own time, and logs what it has saved."""
+        if self._reel:
+            self._reel.end()
+            self._finishing.append(self._reel)
+            self._reel = None
+
+    def close(self) -> None:
+        """This alone waits, for as long as a film is being finished."""
+        self.stop()
+        while not self.recording and self._finishing:
+            time.sleep(0.02)
+
+    def _retire(self, reel: _Reel) -> None:
+        reel.listen()
+        reel.close(0)
+        if reel.fault and reel.fault != self._fault:
+            self._fault = reel.fault
+            log.warning("%s", reel.fault)
+
+    def _fail(self, reason: str) -> None:
+        self.stop()
+        self._fault = reason
+        log.warning("The recording has stopped, and the show goes on. %s", reason)
