@@ -133,6 +133,31 @@ def still(out: Path, /, *, at: At = 60, overwrite: bool = False, options: Option
 
 
 @app.command
+def record(
+    out: Path,
+    /,
+    *,
+    seconds: At | None = None,
+    overwrite: bool = False,
+    options: Options = _NONE,
+) -> None:
+    """Render the sound as WAV or FLAC. It needs no screen or sound device.
+
+    Args:
+        out: The file to write.
+        seconds: How long; one whole life unless given.
+        overwrite: Replace the file if it exists.
+    """
+    check_destination(out, (".wav", ".flac"), overwrite)
+    settings = options.seeded()
+    from desirelines.export.soundtrack import performance, save_sound
+    from desirelines.show.show import Show, first_opening
+
+    pieces = performance(Show(first_opening(settings)), settings.sound.placed, seconds)
+    log.info("Saved %s (%.1f s)", out, save_sound(pieces, out, settings.sound.speakers))
+
+
+@app.command
 def study(
     scene: Annotated[str, Parameter(name="learner")],
     /,

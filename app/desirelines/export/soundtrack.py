@@ -1,0 +1,99 @@
+"""The show's sound, rendered as fast as it can be, and written to a file. It needs no GL."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+
+from desirelines.errors import UserError
+from desirelines.scenes.contract import TICKS_PER_SECOND, Event
+from desirelines.score import Score
+from desirelines.show.show import Show
+from desirelines_sound.compiled import Samples
+from desirelines_sound.cues import RATE, Layout
+from desirelines_sound.synth import Synth
+
+FRAMES_PER_TICK = RATE // TICKS_PER_SECOND
+TAIL_SECONDS = 5.0
+"""After a ceremony, in which its chord and the hall die away."""
+
+_STEREO = Layout()
+_LAST_FADE = RATE // 20
+_CODECS = {".wav": "pcm_s24le", ".flac": "flac"}
+_CHANNELS = ("mono", "stereo", "3.0", "quad", "5.0(side)", "5.1(side)", "6.1", "7.1")
+"""The names that FLAC knows for 1 to 8 channels. They only label the speakers, in order."""
+
+
+class Soundtrack:
+    """Feed it each tick, and pull the samples up to the present whenever they are wanted.
+
+    The first sample is at the show's time when the soundtrack was made. The samples are the same
+    however they are pulled, so long as none is from beyond the coming tick.
+    """
+
+    def __init__(self, show: Show, layout: Layout = _STEREO) -> None:
+        self._show = show
+        self._score = Score()
+        self._synth = Synth(layout)
+        self._offset = -show.ticks * FRAMES_PER_TICK
+
+    def feed(self, events: Iterable[Event]) -> None:
+        """Call it after every `show.tick()`, with what that returned."""
+        self._synth.schedule(self._score.tick(self._show, events), self._offset)
+
+    def pull(self, frames: int) -> Samples:
+        """The next (frames, speakers) at RATE. Once feeding stops, what sounds dies away."""
+        return self._synth.render(frames)
+
+
+def performance(show: Show, layout: Layout, seconds: float | None) -> Iterator[Samples]:
+    """Play `show` untouched, in pieces: for `seconds`, or for one life, its ceremony and a tail."""
+    track = Soundtrack(show, layout)
+    left = None if seconds is None else round(seconds * RATE)
+    first = show.scene
+    while left is None or left > RATE + _LAST_FADE:
+        for tick in range(TICKS_PER_SECOND):
+            events = show.tick()
+            if left is None and show.scene is not first:
+                yield _faded(track.pull(tick * FRAMES_PER_TICK + round(TAIL_SECONDS * RATE)))
+                return
+            track.feed(events)
+        yield track.pull(RATE)
+        left = None if left is None else left - RATE
+    for _ in range(left // FRAMES_PER_TICK):
+        track.feed(show.tick())
+    yield _faded(track.pull(left))
+
+
+def _faded(samples: Samples) -> Samples:
+    """A file that stopped in the middle of a wave would end in a click."""
+    end = samples[-_LAST_FADE:]
+    end *= np.cos(np.linspace(0, np.pi / 2, len(end)), dtype=np.float32)[:, None] ** 2
+    return samples
+
+
+def save_sound(pieces: Iterable[Samples], path: Path, speakers: int) -> float:
+    """Write 24-bit WAV or FLAC, by the suffix. Returns its seconds.
+
+    If it is interrupted, what was written plays.
+    """
+    suffix, channels, frames = path.suffix.lower(), _CHANNELS[speakers - 1], 0
+    # A plain WAV ends at 4 GB, which is four hours of stereo.
+    options = {"rf64": "auto"} if suffix == ".wav" else {}
+    try:
+        with path.open("wb") as file, av.open(file, "w", suffix[1:], options=options) as container:
+            stream = container.add_stream(_CODECS[suffix], RATE, layout=channels, format="s32")
+            assert isinstance(stream, av.AudioStream)
+            container.start_encoding()
+            for piece in filter(len, pieces):
+                whole = np.rint(piece * 2**23).astype(np.int32) << 8
+                frame = av.AudioFrame.from_ndarray(whole.reshape(1, -1), "s32", channels)
+                frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), frames
+                container.mux(stream.encode(frame))
+                frames += len(piece)
+            container.mux(stream.encode(None))
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+    return frames / RATE

@@ -1,0 +1,49 @@
+"""The bed: air and slow partials that follow the field, band by band from left to right."""
+
+import math
+
+import numpy as np
+
+from desirelines.scenes.contract import TICK, Mood
+from desirelines.score.page import Luck, Page
+
+BANDS = 8
+TICKS = 42
+"""One band is read and renewed this often."""
+
+_SECONDS = 2 * BANDS * TICKS * TICK
+"""A band's notes overlap by half."""
+_ORDER = (3, 6, 1, 4, 7, 2, 5, 0)
+_VOICING = (19, 12, 7, -12, 0, 16, 12, 26)
+"""Semitones above the life's centre for each band. The bass is in the middle of the room."""
+_MOVES_FROM = 12
+"""Partials from this high follow the flow up and down the mode. Those below hold the chord."""
+
+
+def renew(page: Page, mood: Mood) -> None:
+    """The notes of the band whose turn it is."""
+    band = _ORDER[page.tick // TICKS % BANDS]
+    picture = page.scene.picture()
+    columns, rows = picture.grid
+    own = slice(band * columns // BANDS, -(-(band + 1) * columns // BANDS))
+    flow = picture.flow[:, own] * (1 - picture.solid[:, own, None])
+    by_row = np.hypot(flow[..., 0], flow[..., 1]).mean(axis=1) + 1e-6
+    speed = float(by_row.mean())
+    strength = min(1.0, 1.4 * speed)
+    rising = -float(flow[..., 1].mean()) / speed
+    place = (band + 0.5) / BANDS, float(by_row @ (np.arange(rows) + 0.5)) / (speed * rows**2)
+
+    above = _VOICING[band]
+    degrees = min(1, max(-1, round(1.5 * rising))) if above >= _MOVES_FROM else 0
+    pitch = page.key.pitch(page.centre + above, degrees)
+    swell = page.luck(Luck.SWELL, page.tick)
+    sure = mood.certainty
+
+    gust = (0.55 + 0.45 * swell) * (0.75 + 0.25 * max(strength, mood.surprise)) * page.breath()
+    octaves = 2 if above <= 0 else 1
+    page.write("air", pitch + 12 * octaves, (1 - 0.7 * sure) * gust, place, _SECONDS, sure)
+
+    weight = math.exp(-max(0, above) / 17)
+    level = sure * weight * (0.35 + 0.65 * strength) * (0.3 + 0.7 * swell)
+    if level > 0.01:
+        page.write("drone", pitch, level, place, _SECONDS, 0.25 + 0.5 * mood.hope)

@@ -1,0 +1,115 @@
+"""Admission control: a choir with a voice for each call that the link carries.
+
+A held voice is a chain of notes that overlap by half. So it ends when it is no longer renewed,
+and an outside synth needs no note-off.
+"""
+
+from dataclasses import dataclass
+
+from desirelines.scenes.contract import Event, Mood
+from desirelines.score.page import Luck, Page, Place
+
+SEATS = (12, 19, 16, 24, 21, 26, 14, 28, 31, 33), (0, 7, -5, 4, 9, 2)
+"""Semitones above the root, in the order they are taken: for even classes, and for odd ones."""
+SECONDS = 2.0
+
+_FULL_CHOIR = 10
+_TIME_LAPSE = 10.0
+"""With more events a second than this, a scene may be telling only a sample of them."""
+_BUSY_FADE = 0.9
+"""What is left of the count of events after each pulse, which is about a tenth of a second."""
+
+
+@dataclass
+class _Voice:
+    side: int
+    semitones: int
+    place: Place
+    sung: int = 0
+    """Pulses since its last note."""
+
+
+class Calls:
+    def __init__(self, page: Page, pulse_seconds: float) -> None:
+        self._page = page
+        self._renewal = round(SECONDS / 2 / pulse_seconds)
+        self._seconds = 2 * self._renewal * pulse_seconds
+        self._per_second = (1 - _BUSY_FADE) / pulse_seconds
+        self._choir: list[_Voice] = []
+        self._busy = 0.0
+        self._side = 0
+        self._place = 0.5, 0.5
+
+    @property
+    def _hurried(self) -> bool:
+        return self._busy * self._per_second > _TIME_LAPSE
+
+    def accepted(self, event: Event) -> None:
+        page = self._page
+        self._note(event)
+        seat = None if self._hurried else self._join()
+        if page.turn("step", 0.36 if self._hurried else 0.12):
+            seats = SEATS[self._side]
+            if seat is None:
+                seat = seats[int(len(seats) * page.luck(Luck.PITCH, page.tick))]
+            page.write("step", page.key.pitch(seat), 0.7 * page.breath(), self._place, 2.2)
+
+    def ended(self, event: Event) -> None:
+        self._note(event)
+        if not self._hurried:
+            self._leave()
+
+    def refused(self, event: Event) -> None:
+        page = self._page
+        self._note(event)
+        if page.turn("knock", 0.5 + page.luck(Luck.CHANCE, page.tick) if self._hurried else 0.18):
+            page.write("knock", page.key.pitch(-5 * self._side), 0.55, self._place, 0.4)
+
+    def overloaded(self, event: Event) -> None:
+        """A handful of embers."""
+        page = self._page
+        if not page.turn("crackle", 0.9 if self._hurried else 0.3):
+            return
+        x, y = page.place(event)
+        for ember in range(7):
+            count = 8 * page.tick + ember
+            chance = page.luck(Luck.CHANCE, count)
+            pitch = page.key.pitch(31 + 19 * page.luck(Luck.PITCH, count))
+            aside = min(1.0, max(0.0, x + 0.4 * (page.luck(Luck.X, count) - 0.5)))
+            after = 0.4 * chance**2 if ember else 0.0
+            page.write("crackle", pitch, 1 - 0.7 * chance, (aside, y), 0.07, after=after)
+
+    def pulse(self, mood: Mood) -> None:
+        """Renew the voices. Where the events do not add up, the link's load says how many sing."""
+        page = self._page
+        self._busy *= _BUSY_FADE
+        missing = mood.load * _FULL_CHOIR - len(self._choir)
+        allowed = 1.0 if self._hurried else 0.5 + _FULL_CHOIR * mood.load / 2
+        if abs(missing) > allowed and page.since("call") > (0 if self._hurried else 1.5):
+            if page.turn("choir", 0.3):
+                self._join() if missing > 0 else self._leave()
+        for voice in self._choir:
+            if voice.sung % self._renewal == 0:
+                level = (1 - voice.semitones / 55) * page.breath() / max(1, len(self._choir)) ** 0.2
+                pitch = page.key.pitch(voice.semitones)
+                page.write("call", pitch, level, voice.place, self._seconds, 0.2 + 0.5 * mood.load)
+            voice.sung += 1
+
+    def _note(self, event: Event) -> None:
+        self._busy += 1
+        self._side = int(event.amount) % len(SEATS)
+        self._place = self._page.place(event)
+        self._page.turn("call")
+
+    def _join(self) -> int | None:
+        """Seat a voice of the latest call's class, if there is room. Returns its seat."""
+        taken = {voice.semitones for voice in self._choir}
+        seat = next((seat for seat in SEATS[self._side] if seat not in taken), None)
+        if seat is not None:
+            self._choir.append(_Voice(self._side, seat, self._place))
+        return seat
+
+    def _leave(self) -> None:
+        """The oldest voice of the latest call's class goes, or else the oldest of all."""
+        if self._choir:
+            self._choir.remove(min(self._choir, key=lambda voice: voice.side != self._side))

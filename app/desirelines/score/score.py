@@ -1,0 +1,79 @@
+"""The score follows a show tick by tick, and hands each event to the part that voices it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from desirelines.scenes.contract import TICK, Event
+from desirelines.score import bed, phrases
+from desirelines.score.calls import Calls
+from desirelines.score.key import Key
+from desirelines.score.page import Page
+from desirelines.score.tune import Tune
+from desirelines.settings.sound import Sound
+from desirelines.show.show import Show
+from desirelines_sound.cues import VOICES, Cue, Hush, Mix
+
+_PULSE_TICKS = bed.TICKS // 3
+_ECHOING = ("blht",)
+"""The scenes whose memory is a length of history. In any other it is replay."""
+
+
+class _Parts:
+    """Those of one life."""
+
+    def __init__(self, show: Show) -> None:
+        self.page = page = Page(show.scene, Key.of(show.settings.sound), show.ticks)
+        self.tune = tune = Tune(page, echoes=show.settings.life.scene in _ECHOING)
+        self.calls = calls = Calls(page, _PULSE_TICKS * TICK)
+        self.voiced: dict[str, Callable[[Event], None]] = {
+            "step": tune.step, "bump": tune.bump, "goal": tune.goal,
+            "accepted": calls.accepted, "refused": calls.refused,
+            "ended": calls.ended, "overloaded": calls.overloaded,
+            "birth": partial(phrases.birth, page), "death": partial(phrases.death, page),
+            **dict.fromkeys(phrases.ANSWERS, partial(phrases.answer, page)),
+        }  # fmt: skip
+
+
+class Score:
+    """A pure function of the show that it follows, which it never changes."""
+
+    def __init__(self) -> None:
+        self._parts: _Parts | None = None
+        self._sound: Sound | None = None
+        self._blackout = False
+
+    def tick(self, show: Show, events: Iterable[Event]) -> list[Cue]:
+        """Call it after every `show.tick()`, with what that returned. All cues are for now."""
+        if self._parts is None or self._parts.page.scene is not show.scene:
+            self._parts = _Parts(show)
+        parts, page, sound = self._parts, self._parts.page, show.settings.sound
+        page.tick = show.ticks
+        now = show.ticks * TICK
+        cues: list[Cue] = []
+        if sound is not self._sound:
+            self._sound, page.key = sound, Key.of(sound)
+            levels = tuple(getattr(sound, voice) for voice in VOICES)
+            cues.append(Mix(now, sound.level, sound.reverb, levels))
+
+        hush = show.blackout and not self._blackout
+        self._blackout = show.blackout
+        for event in events:
+            if voice := parts.voiced.get(event.kind):
+                voice(event)
+            hush |= event.kind == "panic"
+        if show.ticks % _PULSE_TICKS == 0 and not show.dying:
+            mood = show.scene.mood()
+            parts.calls.pulse(mood)
+            if not show.frozen:
+                parts.tune.pulse(mood)
+            if show.ticks % bed.TICKS == 0:
+                bed.renew(page, mood)
+
+        # The parts go on through a blackout, so that they come back in step with the life.
+        if hush or show.blackout:
+            page.erase()
+        if hush:
+            cues.append(Hush(now))
+        if notes := page.due():
+            cues += [note for note in notes if getattr(sound, note.voice)]
+        return cues

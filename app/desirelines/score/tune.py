@@ -1,0 +1,97 @@
+"""The learner's own part: steps, bumps, goals, and what it remembers."""
+
+import math
+
+from desirelines.scenes.contract import Event, Mood
+from desirelines.score.page import Luck, Page, Place
+
+BELL_GAP = 2.0
+
+_HURRIED = 0.085
+_UNHURRIED = 0.24
+"""Seconds between steps. Faster than the first, they are thinned by the clock. Slower than the
+second, each one sounds. Between the two the cells decide, so a route always has the same rhythm."""
+_SCURRY_GAP = 0.3
+_LONGEST_REST = 2
+_HOPE_SEMITONES = 19
+_PEAL = (24, 19, 28, 31, 26, 21)
+_MOST_ECHOES = 5
+_ECHO_GAP = 0.31
+
+
+class Tune:
+    def __init__(self, page: Page, echoes: bool) -> None:
+        """Memory is heard as `echoes` of the steps, or else as a shimmer."""
+        self._page = page
+        self._echoes = echoes
+        self._register = 5 + 5 * page.luck(Luck.REGISTER)
+        self._rests = _LONGEST_REST
+        self._bells = 0
+
+    def step(self, event: Event) -> None:
+        page = self._page
+        stride = self._stride()
+        cell = int(event.y) * page.scene.grid[0] + int(event.x)
+        accent = page.luck(Luck.ACCENT, cell)
+        if stride < _HURRIED:
+            if not page.turn("step", _SCURRY_GAP * (0.8 + accent)):
+                return
+        elif stride < _UNHURRIED and accent < 0.45 and self._rests < _LONGEST_REST:
+            self._rests += 1
+            return
+        elif not page.turn("step", _HURRIED):
+            return
+        self._rests = 0
+        hope = min(1.0, max(0.0, event.amount))
+        turn = int(5 * page.luck(Luck.TURN, cell)) - 2
+        pitch = page.key.pitch(self._register + _HOPE_SEMITONES * hope, turn)
+        level = (0.55 + 0.25 * hope + 0.2 * accent) * page.breath()
+        seconds = 1.3 + 1.2 * accent + 2 * min(0.6, stride)
+        page.write("step", pitch, level, page.place(event), seconds)
+        self._echo(pitch, level, page.place(event))
+
+    def bump(self, event: Event) -> None:
+        page = self._page
+        hurried = self._stride() < _HURRIED
+        chance = page.luck(Luck.CHANCE, page.tick)
+        if page.turn("knock", 0.4 + 2 * chance if hurried else 0.18):
+            pitch = page.key.pitch(-3, int(3 * page.luck(Luck.PITCH, page.tick)) - 1)
+            level = (0.45 if hurried else 0.65) + 0.2 * chance
+            page.write("knock", pitch, level, page.place(event), 0.4)
+
+    def goal(self, event: Event) -> None:
+        """A rare goal rings out, and a habit rings softly."""
+        page = self._page
+        self._stride()
+        self._rests = _LONGEST_REST
+        rarity = 1 - math.exp(-page.since("bell") / 8)
+        if page.turn("bell", BELL_GAP):
+            semitones = _PEAL[int(len(_PEAL) * page.luck(Luck.PEAL, self._bells % 7))]
+            self._bells += 1
+            pitch = page.key.pitch(semitones)
+            page.write("bell", pitch, 0.45 + 0.55 * rarity, page.place(event), 5 + 3 * rarity)
+
+    def pulse(self, mood: Mood) -> None:
+        """Replay glints, more often the more it teaches."""
+        page = self._page
+        if not self._echoes and page.luck(Luck.CHANCE, page.tick) < 0.4 * mood.memory:
+            pitch = page.key.pitch(31 + 14 * page.luck(Luck.PITCH, page.tick))
+            place = page.luck(Luck.X, page.tick), page.luck(Luck.Y, page.tick)
+            page.write("shimmer", pitch, 0.3 + 0.5 * mood.memory, place, 1.6)
+
+    def _stride(self) -> float:
+        """Seconds since the move before this one."""
+        stride = self._page.since("move")
+        self._page.turn("move")
+        return stride
+
+    def _echo(self, pitch: float, level: float, place: Place) -> None:
+        """More repeats the deeper it remembers, each fainter and from the other side."""
+        page = self._page
+        if not self._echoes or not page.turn("echo", 2 * _ECHO_GAP):
+            return
+        x, y = place
+        for repeat in range(1, 1 + round(_MOST_ECHOES * page.scene.mood().memory)):
+            aside = min(1.0, max(0.0, x + 0.09 * repeat * (-1) ** repeat))
+            faint = level * 0.75 * 0.72**repeat
+            page.write("echo", pitch, faint, (aside, y), 1.4, after=repeat * _ECHO_GAP)

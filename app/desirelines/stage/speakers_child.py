@@ -1,0 +1,118 @@
+"""The process that plays. Whatever goes wrong, it says what and ends, and is started again.
+
+PortAudio lists the devices only once, and can hang when one goes, so nothing is mended in place.
+"""
+
+import gc
+import os
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from desirelines.child import Link
+from desirelines_sound.cues import RATE, Cue, Layout
+from desirelines_sound.timing import Timing
+
+_FADE_IN = 1.0
+_FADE_OUT = 0.1
+_REPORT_FRAMES = RATE // 4
+
+
+class Outlet(NamedTuple):
+    """What the venue has chosen."""
+
+    device: str
+    layout: Layout
+    buffer: float
+
+
+class Batch(NamedTuple):
+    """One picture frame's cues, and the show's time after them."""
+
+    cues: list[Cue]
+    now: float
+
+
+class Report(NamedTuple):
+    state: Literal["compiling", "opening", "playing", "failed", "impossible"]
+    detail: str = ""
+    """The device while it plays, or else what is wrong."""
+    underruns: int = 0
+    """Since the last report."""
+
+
+class _Absent(Exception):
+    """The device is not there."""
+
+
+def serve(link: Link, outlet: Outlet) -> None:
+    # ALSA and PortAudio write their own complaints, again at every attempt.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    try:
+        import sounddevice
+    except (ImportError, OSError):
+        link.send(Report("impossible", "PortAudio is not installed"))
+        return
+    try:
+        _play(link, sounddevice, outlet)
+    except _Absent as absent:
+        link.send(Report("failed", str(absent)))
+    except Exception as error:
+        reason = error.args[0] if isinstance(error, sounddevice.PortAudioError) else repr(error)
+        link.send(Report("failed", f"the device failed ({reason})"))
+
+
+def choose(devices: list[dict[str, Any]], name: str, default: int) -> dict[str, Any]:
+    """The output called `name`, or the first with that in its name, or with no name the default."""
+    outputs = [device for device in devices if device["max_output_channels"]]
+    if not outputs:
+        raise _Absent("there is no sound device")
+    if not (wanted := name.strip().lower()):
+        return min(outputs, key=lambda device: device["index"] != default)
+    if matches := [device for device in outputs if wanted in device["name"].lower()]:
+        return min(matches, key=lambda device: device["name"].lower() != wanted)
+    names = ", ".join(repr(device["name"]) for device in outputs)
+    raise _Absent(f"no sound device is called {name!r} (there are {names})")
+
+
+def _play(link: Link, sounddevice: Any, outlet: Outlet) -> None:
+    device = choose(list(sounddevice.query_devices()), outlet.device, sounddevice.default.device[1])
+    speakers = min(outlet.layout.speakers, device["max_output_channels"])
+    name = device["name"]
+    if speakers < outlet.layout.speakers:
+        name += f", which has only {speakers} of the {outlet.layout.speakers} channels"
+
+    # Imported only now, so that looking for an absent device costs little.
+    link.send(Report("compiling"))
+    import numpy as np
+
+    from desirelines_sound.compiled import BLOCK
+    from desirelines_sound.synth import Synth
+
+    synth = Synth(outlet.layout._replace(speakers=speakers))
+    gc.freeze()
+    with suppress(OSError, AttributeError):
+        os.nice(-10)
+
+    link.send(Report("opening"))
+    stream = sounddevice.OutputStream(
+        RATE, device=device["index"], channels=speakers, dtype="float32", latency=outlet.buffer
+    )
+    stream.start()
+    timing = Timing()
+    fade, underruns = 0.0, 0
+    while link.open or fade > 0:
+        for batch in link.receive():
+            cues = timing.admit(batch.cues, batch.now, synth.frame)
+            synth.schedule(cues, timing.offset)
+        if synth.frame % _REPORT_FRAMES == 0:
+            link.send(Report("playing", name, underruns))
+            underruns = 0
+        block = synth.render(BLOCK)
+        was, change = fade, BLOCK / RATE / (_FADE_IN if link.open else -_FADE_OUT)
+        fade = min(1.0, max(0.0, fade + change))
+        if min(was, fade) < 1:
+            block *= np.linspace(was, fade, BLOCK, endpoint=False, dtype=np.float32)[:, None] ** 2
+        # A stream runs dry as it starts, while the fade still hides it.
+        underruns += bool(stream.write(block)) and synth.frame > _REPORT_FRAMES
+    stream.write(np.zeros((round(stream.latency * RATE) + BLOCK, speakers), np.float32))
+    stream.close()

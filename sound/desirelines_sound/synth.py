@@ -1,0 +1,80 @@
+"""Cues in, samples out."""
+
+import heapq
+import math
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+
+from desirelines_sound.compiled import BLOCK, Samples
+from desirelines_sound.cues import RATE, VOICES, Cue, Hush, Layout, Mix, Note
+from desirelines_sound.limiter import Limiter
+from desirelines_sound.reverb import Reverb
+from desirelines_sound.voices import Voices
+
+_GLIDE = 1 - math.exp(-BLOCK / (0.03 * RATE))
+_REVERB, _LEVEL = -2, -1
+
+
+class Synth:
+    """It knows no clock or device. The samples depend on the cues alone."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.frame = 0
+        """The first that is not yet rendered. A cue for an earlier one acts here."""
+        self._voices = Voices(layout)
+        self._reverb = Reverb()
+        self._limiter = Limiter(layout.speakers)
+        self._due: list[tuple[int, int, Cue]] = []
+        self._order = count()
+        self._wanted = np.ones(len(VOICES) + 2)
+        self._faders = np.ones((2, len(VOICES) + 2))
+        self._gliding = False
+        self._mixed = np.zeros((layout.speakers, BLOCK), np.float32)
+        self._send = np.zeros(BLOCK, np.float32)
+        self._spare = np.zeros((0, layout.speakers), np.float32)
+
+    def schedule(self, cues: Iterable[Cue], offset: int = 0) -> None:
+        """A cue acts at the frame of its time, plus `offset` frames."""
+        for cue in cues:
+            if isinstance(cue, Note) and not math.isfinite(cue.time + sum(cue[2:])):
+                continue
+            heapq.heappush(self._due, (round(cue.time * RATE) + offset, next(self._order), cue))
+
+    def render(self, frames: int) -> Samples:
+        """The next (frames, speakers)."""
+        spare, speakers = self._spare.shape
+        blocks = max(0, -((spare - frames) // BLOCK))
+        out = np.empty((spare + blocks * BLOCK, speakers), np.float32)
+        out[:spare] = self._spare
+        for start in range(spare, len(out), BLOCK):
+            self._block(out[start : start + BLOCK])
+        self._spare = out[frames:].copy()
+        return out[:frames]
+
+    def _block(self, out: Samples) -> None:
+        while self._due and self._due[0][0] < self.frame + BLOCK:
+            frame, _, cue = heapq.heappop(self._due)
+            self._act(cue, max(frame, self.frame))
+        faders = self._faders
+        if self._gliding:
+            faders[0] = faders[1]
+            gap = self._wanted - faders[0]
+            faders[1] = np.where(abs(gap) < 1e-5, self._wanted, faders[0] + gap * _GLIDE)
+            self._gliding = bool(gap.any())
+        self._voices.render(faders, self._mixed, self._send)
+        self._reverb.add(self._send, faders[0, _REVERB], faders[1, _REVERB], self._mixed)
+        self._limiter.finish(self._mixed, faders[0, _LEVEL], faders[1, _LEVEL], out)
+        self.frame += BLOCK
+
+    def _act(self, cue: Cue, frame: int) -> None:
+        match cue:
+            case Note():
+                self._voices.start(cue, frame, frame - self.frame)
+            case Hush():
+                self._voices.cut()
+                self._reverb.empty()
+            case Mix():
+                self._wanted[:] = *cue.voices, cue.reverb, cue.level
+                self._gliding = True

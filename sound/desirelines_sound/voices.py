@@ -1,0 +1,204 @@
+"""The notes that are sounding.
+
+A partial is a decaying complex exponential. Its first BLOCK samples are tabulated once, and every
+later block is that table times one complex number: two multiplies a sample, which vectorise.
+"""
+
+import cmath
+import math
+from functools import cache
+
+import numba
+import numpy as np
+from numba import complex128, float32, float64, int64, void
+from numpy.typing import NDArray
+
+from desirelines_sound.compiled import BLOCK, Samples, kernel
+from desirelines_sound.cues import MOST_SPEAKERS, RATE, VOICES, Layout, Note
+from desirelines_sound.space import pan
+from desirelines_sound.timbres import MOST_PARTIALS, TIMBRES
+
+POLYPHONY = 128
+"""Beyond this many notes, the one nearest its end makes way."""
+CUT = 0.06 * RATE
+"""Frames over which a note fades when it is cut short."""
+
+_SLOTS = POLYPHONY + 32
+_HIGHEST = 9000.0
+_SIXTY_DB = math.log(1000)
+_INAUDIBLE = 1e-6
+_NOISE_LENGTH = 1024 * BLOCK
+_RECIPES = {
+    name: (VOICES.index(name), timbre, np.array(timbre.partials, float).reshape(-1, 3))
+    for name, timbre in TIMBRES.items()
+}
+
+_SLOT = np.dtype(
+    [
+        ("left", "f8"),  # frames until it is silent, at most 0 in a free slot
+        ("age", "f8"), ("length", "f8"), ("attack", "f8"), ("release", "f8"),
+        ("fader", "i8"), ("send", "f8"),
+        ("noise", "f8"), ("noise_fall", "f8"), ("noise_at", "i8"),
+        ("tangent", "f8"), ("damping", "f8"), ("band", "f8"), ("low", "f8"),
+        ("pan", "f4", MOST_SPEAKERS),
+    ],
+    align=True,
+)  # fmt: skip
+
+
+class Voices:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._slots = np.zeros(_SLOTS, _SLOT)
+        self._left = self._slots["left"]
+        self._rotors = np.zeros((_SLOTS, MOST_PARTIALS, 2), complex)
+        self._tables = np.zeros((_SLOTS, MOST_PARTIALS, 2, BLOCK), np.float32)
+        self._noise = _pink_noise()
+
+    def start(self, note: Note, frame: int, wait: int) -> None:
+        """Begin `note` at `frame`, which is `wait` frames into the next block."""
+        if np.count_nonzero(whole := self._left > CUT) >= POLYPHONY:
+            self._left[np.where(whole, self._left, np.inf).argmin()] = CUT
+        slot = int(self._left.argmin())
+        if self._left[slot] > 0:
+            return
+        fader, timbre, partials = _RECIPES[note.voice]
+        hertz = 440 * 2 ** ((min(135.0, max(12.0, note.pitch)) - 69) / 12)
+        level = timbre.gain * min(1.0, max(0.0, note.level))
+        colour = min(1.0, max(0.0, note.colour))
+        length = min(60.0, max(0.01, note.seconds)) * RATE
+        attack = length / 2 if timbre.attack is None else min(length / 2, timbre.attack * RATE)
+        broad, narrow = timbre.focus
+        focus = broad * (narrow / broad) ** colour
+        gains = pan(self._layout, note.x, note.y)
+        self._slots[slot] = (
+            length + wait, -wait, length, attack, length / 2, fader, timbre.send,
+            level * timbre.noise.level / math.sqrt(focus),
+            math.exp(-_SIXTY_DB / (timbre.noise.lasts * length)),
+            (frame * 7919 + round(hertz * 31)) % (_NOISE_LENGTH // BLOCK) * BLOCK,
+            math.tan(math.pi * min(_HIGHEST, hertz * timbre.noise.ratio) / RATE), 1 / focus, 0, 0,
+            gains + [0.0] * (MOST_SPEAKERS - len(gains)),
+        )  # fmt: skip
+        _tabulate(
+            self._rotors[slot], self._tables[slot], partials,
+            hertz, level, colour, length, frame, wait,
+        )  # fmt: skip
+
+    def cut(self) -> None:
+        np.minimum(self._left, CUT, out=self._left)
+
+    def render(self, faders: NDArray[np.float64], dry: Samples, send: Samples) -> None:
+        """Fill `dry` (speakers, BLOCK) and `send` (BLOCK,).
+
+        `faders` is (2, voices): their gains at the block's start and at its end.
+        """
+        _render(self._slots, self._rotors, self._tables, self._noise, faders, dry, send)
+
+
+@cache
+def _pink_noise() -> Samples:
+    """A seamless loop with no rumble and no hiss. A band of it has an RMS near 1 / sqrt(2 Q)."""
+    hertz = np.fft.rfftfreq(_NOISE_LENGTH, 1 / RATE)
+    shape = hertz**2 / (hertz**2 + 70**2) / np.sqrt(hertz + 1) * np.exp(-((hertz / 4500) ** 2))
+    phases = np.random.default_rng(0).random(len(hertz))
+    noise = np.fft.irfft(shape * np.exp(2j * np.pi * phases))
+    return np.asarray(noise / noise.std() * 1.1, np.float32)
+
+
+@kernel(
+    void(
+        complex128[:, ::1], float32[:, :, ::1], float64[:, ::1],
+        float64, float64, float64, float64, int64, int64,
+    )
+)  # fmt: skip
+def _tabulate(
+    rotors: NDArray[np.complex128], tables: Samples, partials: NDArray[np.float64],
+    hertz: float, level: float, colour: float, length: float, frame: int, wait: int,
+) -> None:  # fmt: skip
+    """A rotor is a partial's complex amplitude at the block's start, and its turn in a block."""
+    for p in range(MOST_PARTIALS):
+        rotors[p, 0] = 0
+        if p >= len(partials) or hertz * partials[p, 0] > _HIGHEST:
+            continue
+        ratio, share, lasts = partials[p, 0], partials[p, 1], partials[p, 2]
+        speed = 2 * math.pi * hertz * ratio / RATE
+        fall = _SIXTY_DB / (lasts * length)
+        # The phase follows the clock and not the onset, so two notes of one pitch never cancel.
+        phase = speed * (frame - wait) + 2.4 * p
+        tilted = level * share * ratio ** (colour - 0.5)
+        rotors[p, 0] = tilted * cmath.exp(complex(fall * wait, phase))
+        turn, value = cmath.exp(complex(-fall, speed)), 1 + 0j
+        for i in range(BLOCK):
+            tables[p, 0, i], tables[p, 1, i] = value.real, value.imag
+            value *= turn
+        rotors[p, 1] = value
+
+
+@kernel(float32(float32))
+def _smooth(x: np.float32) -> np.float32:
+    x = min(np.float32(1), max(np.float32(0), x))
+    return x * x * (np.float32(3) - np.float32(2) * x)
+
+
+@kernel(
+    void(
+        numba.from_dtype(_SLOT)[::1], complex128[:, :, ::1], float32[:, :, :, ::1], float32[::1],
+        float64[:, ::1], float32[:, ::1], float32[::1],
+    )
+)  # fmt: skip
+def _render(
+    slots: NDArray[np.void], rotors: NDArray[np.complex128], tables: Samples, noise: Samples,
+    faders: NDArray[np.float64], dry: Samples, send: Samples,
+) -> None:  # fmt: skip
+    dry[:] = 0
+    send[:] = 0
+    wave = np.empty(BLOCK, np.float32)
+    for s in range(len(slots)):
+        slot = slots[s]
+        if slot["left"] <= 0:
+            continue
+        wave[:] = 0
+
+        if slot["noise"] > _INAUDIBLE:
+            # The band-pass of a trapezoidal state-variable filter.
+            g, band, low = slot["tangent"], slot["band"], slot["low"]
+            a = 1 / (1 + g * (g + slot["damping"]))
+            at, level, fall = slot["noise_at"], slot["noise"], slot["noise_fall"]
+            for i in range(max(0, int(-slot["age"])), BLOCK):
+                passed = a * band + a * g * (noise[at + i] - low)
+                band, low = 2 * passed - band, low + 2 * g * passed
+                wave[i] = passed * level
+                level *= fall
+            slot["band"], slot["low"], slot["noise"] = band, low, level
+            slot["noise_at"] = (at + BLOCK) % _NOISE_LENGTH
+
+        for p in range(MOST_PARTIALS):
+            rotor = rotors[s, p, 0]
+            if abs(rotor.real) + abs(rotor.imag) > _INAUDIBLE:
+                real, imaginary = np.float32(rotor.real), np.float32(rotor.imag)
+                for i in range(BLOCK):
+                    wave[i] += real * tables[s, p, 0, i] - imaginary * tables[s, p, 1, i]
+                rotors[s, p, 0] = rotor * rotors[s, p, 1]
+
+        age, left = np.float32(slot["age"]), np.float32(slot["left"])
+        rest = np.float32(slot["length"] - slot["age"])
+        attack, release = np.float32(1 / slot["attack"]), np.float32(1 / slot["release"])
+        cut = np.float32(1 / CUT if slot["left"] < slot["length"] - slot["age"] - 1 else 1)
+        fader = np.float32(faders[0, slot["fader"]])
+        slope = np.float32((faders[1, slot["fader"]] - fader) / BLOCK)
+        for i in range(BLOCK):
+            t = np.float32(i)
+            wave[i] *= (
+                _smooth((age + t) * attack) * _smooth((rest - t) * release)
+                * _smooth((left - t) * cut) * (fader + slope * t)
+            )  # fmt: skip
+        slot["age"] += BLOCK
+        slot["left"] -= BLOCK
+
+        for speaker in range(len(dry)):
+            gain = slot["pan"][speaker]
+            for i in range(BLOCK):
+                dry[speaker, i] += gain * wave[i]
+        gain = np.float32(slot["send"])
+        for i in range(BLOCK):
+            send[i] += gain * wave[i]
