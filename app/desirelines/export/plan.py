@@ -47,7 +47,7 @@ def plan(request: Request, take: Take, ring_out: float = 0.0) -> Cut:
     latest = Fraction(take.ticks, TICKS_PER_SECOND) if request.take else Fraction(LONGEST)
     if request.take and start >= latest:
         raise UserError(
-            f"--start {request.start:g} is not before the take's end, at {take.seconds:.2f} seconds."
+            f"--start {request.start:g} is not before the take's end, at {take.seconds:.2f} s."
         )
     if request.seconds is not None:
         frames = round(exact(request.seconds) * rate)

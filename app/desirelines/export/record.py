@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -56,8 +56,10 @@ def record(out: Path, request: Request, layers: Layers, takes: Takes) -> None:
     if request.audio and request.audio.resolve() == out.resolve():
         raise UserError(f"{out} cannot be both --audio and the file to write.")
     # A farm manager stops a job this way, and the film should end as well as after Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with closing(Progress()) as progress:
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGTERM, before)
+        progress = stack.enter_context(closing(Progress()))
         job = _Job(request, layers, takes, progress)
         if suffix in ("", ".png") or (out.is_dir() and suffix not in formats.USUAL):
             saved = job.sequence(Sequence(out))

@@ -4,12 +4,13 @@ A renderer keeps only particles and trails. After one life of the first and one 
 nothing is left of where it began, so any range of a film can be rendered by itself.
 """
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
 from desirelines.commands import Freeze, Set
 from desirelines.export.playback import Playback
-from desirelines.render.particles import LONGEST_LIFE
+from desirelines.render.particles import LONGEST_LIFE, Step
 from desirelines.render.renderer import Renderer
 from desirelines.show.takes import Take
 
@@ -28,7 +29,9 @@ def run_up(
     With fractions, their times are to the last bit those of a render that began earlier.
     """
     take = playback.take
-    trail = lags * max([take.opening.settings.look.trail, *_trails(take)])
+    # At a low rate a short trail lasts longer than it is set to, as no frame takes all of it.
+    step = Step.between(0, float(1 / rate), max([take.opening.settings.look.trail, *_trails(take)]))
+    trail = lags * step.seconds / -math.log(step.keep)
     moving, drawing = _frames_back(take, float(end), float(rate), (LONGEST_LIFE + trail, trail))
     for back in range(moving, 0, -1):
         frame = playback.frame_at(float(end - back / rate))

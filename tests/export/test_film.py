@@ -1,0 +1,281 @@
+"""`desirelines record`, from its command line to its files."""
+
+import gzip
+import json
+import logging
+import re
+import signal
+import subprocess
+import sys
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+from desirelines import commands
+from desirelines.cli import app
+from desirelines.errors import UserError
+from desirelines.export import progress
+from desirelines.export.playback import Playback, untouched
+from desirelines.export.soundtrack import save_sound
+from desirelines.show import takes
+from desirelines.show.lives import first_opening
+from films import pictures, probe, samples
+from pieces import eventually
+from visitors import settings
+
+SIZE = (160, 90)
+SMALL = ("--size", "160x90", "--particles", 2000)
+QUICK = (*SMALL, "--seed", 1, "--set", "look.trail=0.05")
+
+
+@pytest.fixture
+def record(gl, need, tmp_path, monkeypatch):
+    """The command, run in this process and an empty folder, which spares each test its start."""
+    need("ffprobe", "ffmpeg")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("desirelines.export.record.offscreen_context", lambda: gl)
+
+    def run(out, *options):
+        line = ["record", out, *map(str, options), "--data", "data"]
+        app(line, exit_on_error=False, print_error=False, result_action="return_value")
+        return tmp_path / out
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def take(tmp_path_factory):
+    """Four seconds with a hand, a treat, a change of look, and a life cut short."""
+    chosen = settings(life__ceremony=0.5, life__tempo=3)
+    script = [(10 * n, commands.MoveHand(0, n / 20, 0.3)) for n in range(1, 12)] + [
+        (130, commands.Treat(1, 3)),
+        (150, commands.Set("look.palette", "silver", 0.5)),
+        (240, commands.NextLife()),
+    ]
+    lines = [takes.command_line(*each) for each in script]
+    lines = [takes.opening_line(first_opening(chosen)), *lines, [480]]
+    path = tmp_path_factory.mktemp("takes") / "night.take"
+    path.write_bytes(gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode()))
+    return path
+
+
+def png(path):
+    with av.open(path) as file:
+        frame = next(file.decode())
+    assert frame.format.name == "rgb48be"
+    return frame.to_ndarray(format="rgb48le") / 257
+
+
+def test_a_film_is_one_whole_life_whatever_the_venue_says(record, tmp_path):
+    (tmp_path / "data").mkdir()
+    venue = (
+        "screen.size = '640x480'\nscreen.rotate = '90'\nsound.enabled = false\nsound.speakers = 6"
+    )
+    (tmp_path / "data/settings.toml").write_text(
+        f"{venue}\ndyna.steps = 10\nlife.ceremony = 0.3\nlife.seed = 1\n"
+        "particles.count = 2000\nlook.trail = 0.02\nlook.quality = 'live'"
+    )
+    film = probe(record("a.mp4", "--fps", 8, "--speed", "ultrafast"))
+    assert (film["video"]["width"], film["video"]["height"]) == (1920, 1080)
+    assert film["audio"]["channels"] == 2
+    playback = Playback(untouched(settings(dyna__steps=10, life__ceremony=0.3)))
+    first, length = playback.show.scene, float(film["video"]["duration"])
+    playback.advance_to(length - 1 / 8)
+    assert playback.show.scene is first
+    playback.advance_to(length + 1 / 8)
+    assert playback.show.scene is not first
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["settings.toml"]
+
+
+def test_ranges_and_late_starts_match_a_straight_film_in_picture_and_sound(record, take, tmp_path):
+    options = ("--take", take, *SMALL, "--fps", "12000/1001")
+    straight = np.array([png(path) for path in sorted(record("all", *options).glob("*.png"))])
+    assert straight.shape == (48, 90, 160, 3)
+    assert len(np.unique(straight[9])) > 256
+    for frames in ("26-47", "0-25"):
+        record("farm/shot_%04d.png", *options, "--frames", frames)
+    joined = np.array([png(tmp_path / f"farm/shot_{n:04d}.png") for n in range(48)])
+    assert np.abs(joined - straight).max() <= 2
+    assert np.abs(np.diff(straight, axis=0)).max(axis=(1, 2, 3)).min() > 20
+
+    sound = samples(tmp_path / "all/frame.wav")
+    assert np.array_equal(sound, samples(tmp_path / "farm/shot.wav"))
+    assert sound.shape == (48 * 4004, 2)
+    assert sound[30 * 4004 :].std() > 0.003
+    for name, stretch in (("part.mov", ("--frames", "30-47")), ("late.mov", ("--start", 2.5025))):
+        part = record(name, *options, *stretch, "--codec", "prores4444")
+        assert np.abs(samples(part) - sound[30 * 4004 :]).max() < 1e-6
+        assert np.abs(pictures(part, SIZE) - straight[30:]).mean() < 1.5
+
+
+def test_a_sound_file_takes_the_films_options(record, take):
+    whole = samples(record("whole.wav", "--take", take))
+    assert len(whole) == 4 * 48_000
+    part = samples(record("part.flac", "--take", take, "--start", 1.5, "--seconds", 1))
+    assert len(part) == 48_000
+    assert np.array_equal(part[:-480], whole[72_000 : 120_000 - 480])
+    assert np.abs(part[-1]).max() == 0 < np.abs(part[-480]).max()
+    life = samples(record("life.wav", "--take", take, "--lives", 1))
+    assert len(life) / 48_000 == pytest.approx(2.5 + 5, abs=0.04)
+    assert life[-24_000:].std() < life[96_000:144_000].std() / 10
+
+
+def test_a_sequence_resumes_with_its_own_seed_and_renews_only_what_is_not_whole(record):
+    options = (*SMALL, "--set", "look.trail=0.05", "--fps", 1, "--seconds", 12, "--silent")
+    folder = record("shot/a.###.png", *options).parent
+    paths = [folder / f"a.{number:03d}.png" for number in range(12)]
+    before, files = [png(path) for path in paths], [path.stat().st_ino for path in paths]
+    paths[1].write_bytes(paths[1].read_bytes()[:-100])
+    paths[3].write_bytes(b"")
+    paths[11].rename(folder / ".123-a.011.png.part")
+
+    record("shot/a.###.png", *options)
+    assert sorted(folder.iterdir()) == paths
+    assert np.abs(np.array([png(path) for path in paths]) - before).max() <= 2
+    assert all(paths[n].stat().st_ino == files[n] for n in set(range(12)) - {1, 3, 11})
+    other = ("shot/a.###.png", *options, "--seed", 5, "--frames", 2)
+    with pytest.raises(UserError, match="from a film with other settings"):
+        record(*other)
+    record(*other, "--overwrite")
+    assert np.abs(png(paths[2]) - before[2]).max() > 20
+
+
+def test_cards_and_fades_frame_the_show_and_text_stays_text(record):
+    title = r"[red]{0} %s $HOME \n 'é'"
+    cards = ("--title", title, "--credit", "-- one", "--credit", '["two"]', "--card-seconds", 1)
+    size = ("--size", "320x180", *QUICK[2:], "--fps", 10, "--start", 2)
+    film = record("a.mov", *size, *cards, "--seconds", 5, "--fade-in", 1, "--fade-out", 1)
+    seen, heard = pictures(film, (320, 180)), samples(film)
+    plain = record("plain.mov", *size, "--seconds", 3)
+    assert probe(film)["format"]["tags"]["title"] == title
+    assert len(seen) == 50
+    assert seen[[0, 10, 39, 40]].max() < 2
+    for card in seen[[5, 45]]:
+        assert card[70:110].max() > 100
+        assert max(card[:60].max(), card[120:].max(), card[:, :24].max(), card[:, -24:].max()) < 2
+    shown = pictures(plain, (320, 180))
+    assert np.abs(seen[20:30] - shown[10:20]).max() < 1
+    assert seen[15].mean() / shown[5].mean() == pytest.approx(0.5, abs=0.03)
+    assert not heard[:48_000].any()
+    assert np.array_equal(heard[96_000:190_000], samples(plain)[48_000:142_000])
+
+
+def test_the_strip_and_its_captions_can_be_left_out(record):
+    options = ("--size", "640x360", *QUICK[2:], "--fps", 4, "--seconds", 0.25, "--silent")
+
+    def frame(name, *more):
+        return png(record(name, *options, *more) / "frame.000000.png")
+
+    plain, bare = frame("plain"), frame("bare", "--no-captions")
+    changed = np.abs(plain - bare).max(axis=2) > 0
+    assert changed[:, 540:].any()
+    assert not changed[:, :540].any()
+    assert np.array_equal(frame("a", "--no-strip"), frame("b", "--set", "look.strip=false"))
+
+
+@pytest.mark.parametrize(("offset", "start"), [(0.25, 0), (-0.25, 0), (0.25, 0.5)])
+def test_another_synths_sound_is_laid_on_the_shows_clock(record, tmp_path, offset, start):
+    line = "ffmpeg -v error -f lavfi -i aevalsrc=0.5*between(t\\,0.5\\,0.55):s=44100:d=0.7 mono.wav"
+    subprocess.run(line.split(), check=True)
+    options = ("--audio", "mono.wav", "--audio-offset", offset, "--start", start, "--seconds", 1)
+    heard = samples(record("a.mov", *QUICK, "--fps", 4, *options))
+    assert len(heard) == 48_000
+    loud = np.flatnonzero(heard[:, 1] > 0.25)
+    assert loud[0] / 48_000 == pytest.approx(0.5 + offset - start, abs=2e-4)
+    assert np.median(heard[loud], axis=0) == pytest.approx([0.5, 0.5], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("a.gif", "must end in .mp4 or .mov"),
+        ("no/a.mp4", "no folder"),
+        ("no/such/a.png", "no folder"),
+        ("old.mp4", "exists. Choose another name, or add --overwrite"),
+        ("a.mp4 --size 1281x721", "H.264 has 4:2:0 colour.*1280x720"),
+        ("a.mp4 --codec prores", "ends in .mov"),
+        ("a.mp4 --codec h265", "no codec"),
+        ("a.mov --crf 18", "fixed rate"),
+        ("a.mp4 --crf 99", "--crf runs"),
+        ("a.mp4 --speed quick", "ultrafast"),
+        ("a.wav --codec hevc", "for .mp4 and .mov"),
+        ("a.mp4 --fps 0", "--fps must"),
+        ("a.mp4 --fps 30/0", "--fps must"),
+        ("a.mp4 --fps nan", "--fps must"),
+        ("a.mp4 --seconds nan", "--seconds runs"),
+        ("a.mp4 --seconds 0", "no frame"),
+        ("a.mp4 --seconds 1 --lives 1", "not both"),
+        ("a.mp4 --set life.tempo=0", "no life ends"),
+        ("a.mp4 --seconds 1 --fade-in 2", "fades take 2"),
+        ("a.mp4 --title 道", "has no '道'"),
+        ("a --frames 0-3", "needs --seed or --take"),
+        ("a --take TAKE --frames 5-3", "FIRST-LAST"),
+        ("a --take TAKE --frames 0-120", "frames are 0-119"),
+        ("a.mp4 --take TAKE --start 4", "take's end"),
+        ("a.mp4 --take TAKE --seconds 5", "past the end"),
+        ("a.mp4 --take TAKE --lives 2", "Only 1 of the 2"),
+        ("a.mp4 --take old.mp4", "not a take"),
+        ("a.mp4 --take TAKE --audio old.mp4", "Cannot read sound"),
+        ("a.mp4 --take TAKE --audio none.wav", "No such file"),
+        ("a.mp4 --take TAKE --audio short.wav --start 2", "give 2 to begin"),
+        ("short.wav --audio short.wav --overwrite", "cannot be both"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_written(record, take, tmp_path, line, words):
+    (tmp_path / "old.mp4").write_text("precious")
+    save_sound([np.zeros((4800, 2), "f4")], tmp_path / "short.wav", 2)
+    with pytest.raises(UserError, match=words):
+        record(*(take if word == "TAKE" else word for word in line.split()))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["old.mp4", "short.wav"]
+    assert (tmp_path / "old.mp4").read_text() == "precious"
+
+
+def test_overwrite_replaces_a_film_and_progress_gives_the_time_left(
+    record, tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    (tmp_path / "a.mp4").write_text("old")
+    with caplog.at_level(logging.INFO, "desirelines"):
+        film = record("a.mp4", *QUICK, "--fps", 4, "--seconds", 1, "--overwrite", "--silent")
+    assert probe(film).keys() == {"video", "format"}
+    assert re.search(r"Frames: 50% \(2 of 4\), \d:\d\d:\d\d left", caplog.text)
+
+
+@pytest.mark.parametrize(
+    ("name", "blow", "status"),
+    [
+        ("a.mp4", signal.SIGINT, 130),
+        ("a.mp4", signal.SIGKILL, -signal.SIGKILL),
+        ("a.mov", signal.SIGTERM, 143),
+        ("a.mov", "full disk", 2),
+    ],
+)
+def test_what_was_rendered_plays_however_the_render_ends(need, tmp_path, name, blow, status):
+    need("ffprobe", "ffmpeg", "prlimit")
+    path, enough = tmp_path / name, 100_000 if name == "a.mp4" else 500_000
+    line = [sys.executable, "-m", "desirelines", "record", path, *QUICK, "--data", tmp_path]
+    line += ["--fps", 10, "--seconds", 3000, "--set", "life.tempo=3"]
+    process = subprocess.Popen([*map(str, line)], stderr=subprocess.PIPE, text=True)
+    try:
+        eventually(lambda: path.exists() and path.stat().st_size > enough)
+        if blow == "full disk":
+            limit = f"--fsize={path.stat().st_size + 50_000}"
+            subprocess.run(["prlimit", "--pid", str(process.pid), limit], check=True)
+        else:
+            process.send_signal(blow)
+        log = process.communicate(timeout=60)[1]
+    finally:
+        process.kill()
+    assert (process.returncode, "Traceback" in log) == (status, False), log
+    assert ("What reached the disk plays" in log) == (blow == "full disk")
+    film = probe(path)
+    frames = int(film["video"]["nb_read_frames"])
+    assert frames >= 10
+    assert float(film["video"]["start_time"]) == pytest.approx(0, abs=0.03)
+    assert float(film["audio"]["start_time"]) == pytest.approx(0, abs=0.03)
+    gentle = blow in (signal.SIGINT, signal.SIGTERM)
+    assert len(samples(path)) / 48_000 == pytest.approx(
+        Fraction(frames, 10), abs=0.05 if gentle else 0.6
+    )

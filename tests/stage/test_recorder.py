@@ -1,0 +1,145 @@
+import multiprocessing
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from desirelines.render.renderer import Renderer
+from desirelines.stage import recorder_ring
+from desirelines.stage.recorder import Recorder
+from desirelines_sound.cues import Note
+from films import pictures, probe, samples
+from pieces import Headless, eventually
+from visitors import new_show, wait
+
+
+@pytest.fixture(autouse=True)
+def judges(need):
+    need("ffprobe", "ffmpeg")
+
+
+class Studio:
+    """A recorder that is shown flat greys, at times of the test's choosing."""
+
+    def __init__(self, gl, data, size=(161, 91), software=True, **changes):
+        self.show = new_show(particles__count=100, **changes)
+        wait(self.show, 1)
+        self.renderer = Renderer(gl, self.show.settings, size, fine=False)
+        self.renderer.device.software = software
+        self.recorder = Recorder(data)
+        self.paint(40)
+        others = multiprocessing.active_children()
+        self.recorder.start(self.show, self.renderer)
+        self.encoder = next(iter(set(multiprocessing.active_children()) - set(others)), None)
+        self.data = data
+
+    def paint(self, grey):
+        self.renderer.canvas.screen.framebuffer.clear(*[grey / 255] * 3)
+
+    def frame(self, number, grey, cues=()):
+        self.paint(grey)
+        self.recorder.frame(self.renderer, 1 + number / 30, cues, self.show.settings)
+
+    def close(self):
+        self.recorder.close()
+
+    @property
+    def film(self):
+        (path,) = self.data.glob("recordings/*.mp4")
+        return path
+
+
+@pytest.mark.parametrize("software", [True, False], ids=["read at once", "read a frame late"])
+def test_a_slow_or_resized_picture_fills_a_steady_film_with_its_sound(
+    gl, tmp_path, capfd, software
+):
+    with closing(Studio(gl, tmp_path, software=software)) as studio:
+        studio.frame(0.5, 255)
+        studio.frame(1, 80)
+        studio.frame(20, 120, [Note(1.5, "knock", 70, 0.5, 0.5, 0.5, 0.2)])
+        studio.renderer.resize((400, 400))
+        for number in (60, 61):
+            studio.frame(number, 200)
+        assert re.fullmatch(r"recording .*\.mp4, 0:02", studio.recorder.status)
+    assert studio.recorder.status == "off"
+    film, seen = probe(studio.film), pictures(studio.film, (160, 90))[..., 1]
+    assert film["video"]["avg_frame_rate"] == "30/1"
+    assert float(film["audio"]["duration"]) == pytest.approx(62 / 30, abs=1e-3)
+    assert seen[:, 45, 80] == pytest.approx([40] + [80] * 19 + [120] * 40 + [200] * 2, abs=3)
+    assert seen[-1, 45, [20, 40, 120, 140]] == pytest.approx([0, 200, 200, 0], abs=3)
+    heard = np.abs(samples(studio.film)[:, 0])
+    assert np.argmax(heard > 0.1 * heard.max()) / 48_000 == pytest.approx(0.5, abs=0.01)
+    assert f"62 frames, of which {57 if software else 58} are repeats" in capfd.readouterr().err
+
+
+def test_an_encoder_that_stands_still_costs_frames_and_holds_nothing_up(gl, tmp_path, capfd):
+    with closing(Studio(gl, tmp_path, sound__level=0)) as studio:
+        os.kill(studio.encoder.pid, signal.SIGSTOP)
+        for number in range(1, 200):
+            studio.frame(number, number, [Note(1 + number / 30, "bell", 70, 0.5, 0.5, 0.5, 0.2)])
+        ours = [slot.name for slot in studio.recorder._reel._ring.slots]
+        studio.recorder.stop()
+        assert studio.recorder.status.startswith("finishing")
+        os.kill(studio.encoder.pid, signal.SIGCONT)
+    assert "200 frames, of which 140 are repeats" in capfd.readouterr().err
+    assert probe(studio.film)["video"]["nb_read_frames"] == "200"
+    assert np.abs(samples(studio.film)[48_000:]).max() < 1e-4, "the faders were down"
+    assert len(ours) == 60
+    assert not any(Path("/dev/shm", name).exists() for name in ours)
+
+
+def test_a_full_disk_ends_the_recording_and_what_was_recorded_plays(gl, tmp_path, need, caplog):
+    need("prlimit")
+    with closing(Studio(gl, tmp_path)) as studio:
+        numbers = iter(range(1, 10**6))
+
+        def more():
+            number = next(numbers)
+            studio.frame(
+                3 * number, number % 200, [Note(1 + number / 10, "bell", 70, 0.2, 0, 0, 1)]
+            )
+
+        eventually(lambda: more() or any(p.stat().st_size > 50_000 for p in tmp_path.glob("*/*")))
+        limit = f"--fsize={studio.film.stat().st_size + 20_000}"
+        subprocess.run(["prlimit", "--pid", str(studio.encoder.pid), limit], check=True)
+        eventually(lambda: more() or not studio.recorder.recording)
+    assert studio.recorder.status.startswith("stopped: Cannot write")
+    assert caplog.text.count("Cannot write") == 1
+    assert int(probe(studio.film)["video"]["nb_read_frames"]) >= 15
+
+
+def test_a_dead_encoder_or_a_lack_of_memory_stops_only_the_recording(gl, tmp_path, monkeypatch):
+    with closing(Studio(gl, tmp_path)) as studio:
+        studio.encoder.kill()
+        eventually(lambda: not studio.recorder.recording)
+        studio.frame(1, 0)
+        assert studio.recorder.status.startswith("stopped: The encoder has stopped")
+        monkeypatch.setattr(recorder_ring, "_room_for", lambda needed: False)
+        studio.recorder.start(studio.show, studio.renderer)
+        assert "no room for a frame" in studio.recorder.status
+
+
+def test_osc_starts_and_stops_a_film_and_a_killed_show_leaves_one_that_plays(tmp_path):
+    with Headless(tmp_path, "--size", "160x90", "--particles", 2000) as piece:
+        for address, words in (("start", "Recording"), ("stop", "repeats"), ("start", "Recording")):
+            piece.peer.send(f"/record/{address}")
+            piece.hears(words)
+            piece.peer.settle()
+        eventually(lambda: sum(p.stat().st_size > 0 for p in tmp_path.glob("recordings/*")) == 2)
+        piece.process.kill()
+        first, second = sorted(tmp_path.glob("recordings/*"))
+        assert f"{probe(first)['video']['nb_read_frames']} frames, of which" in "".join(piece.log)
+        eventually(lambda: subprocess.run(["ffprobe", "-v", "quiet", second]).returncode == 0)
+    for path in (first, second):
+        assert pictures(path, (160, 90)).max(axis=(1, 2, 3)).min() > 60
+
+
+def test_the_frame_loop_loads_neither_ffmpeg_nor_gl_for_it():
+    code = "import sys, desirelines.stage.recorder; print({'av', 'moderngl'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
