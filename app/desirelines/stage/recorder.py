@@ -44,12 +44,15 @@ class _Reel:
         """The film's frame that the show has reached."""
         self._began = began
         self._ring = Ring()
+        self._device = renderer.device
         self._readback: Readback | None = Readback(renderer)
         self.child = Child(_encode, path, renderer.canvas.size, began, renderer.device.software)
 
     def add(self, renderer: "Renderer", now: float, cues: list[Cue]) -> None:
         before, self.number = self.number, int((now - self._began) * FILM_RATE + _EARLY)
         link, size = self.child.link, renderer.canvas.size
+        if renderer.device is not self._device:  # a screen has come to a show that had none
+            self._device, self._readback = renderer.device, Readback(renderer)
         if self.number > before or cues:
             self._send(Passed(self.number, cues))
         if self._readback and self.number > before and link.open:
