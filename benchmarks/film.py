@@ -58,7 +58,7 @@ def pipe_textbook(write, particles, size, frames):
 
 def pipe_ours(write, particles, size, frames):
     from desirelines.export.playback import Playback, untouched
-    from desirelines.export.run_up import run_up
+    from desirelines.export.run_up import CLOSE_ENOUGH, run_up
     from desirelines.render.device import offscreen_context
     from desirelines.render.renderer import Renderer
     from desirelines.settings.sections import defaults
@@ -66,7 +66,7 @@ def pipe_ours(write, particles, size, frames):
     settings = defaults().changed("life.seed", 1).changed("particles.count", particles)
     playback = Playback(untouched(settings))
     renderer = Renderer(offscreen_context(), settings, size, fine=False)
-    run_up(playback, renderer, 0, RATE)
+    run_up(playback, renderer, 0, RATE, CLOSE_ENOUGH)
     for frame in range(frames):
         renderer.draw(playback.frame_at(frame / RATE), settings)
         write(renderer.canvas.screen.texture.read())

@@ -97,7 +97,7 @@ def test_ranges_and_late_starts_match_a_straight_film_in_picture_and_sound(recor
     for frames in ("26-47", "0-25"):
         record("farm/shot_%04d.png", *options, "--frames", frames)
     joined = np.array([png(tmp_path / f"farm/shot_{n:04d}.png") for n in range(48)])
-    assert np.abs(joined - straight).max() <= 2
+    assert np.array_equal(joined, straight)
     assert np.abs(np.diff(straight, axis=0)).max(axis=(1, 2, 3)).min() > 20
 
     sound = samples(tmp_path / "all/frame.wav")
@@ -108,6 +108,14 @@ def test_ranges_and_late_starts_match_a_straight_film_in_picture_and_sound(recor
         part = record(name, *options, *stretch, "--codec", "prores4444")
         assert np.abs(samples(part) - sound[30 * 4004 :]).max() < 1e-6
         assert np.abs(pictures(part, SIZE) - straight[30:]).mean() < 1.5
+
+
+def test_a_range_far_into_a_film_matches_it_in_the_darkest_pixels(record):
+    options = (*SMALL, "--seed", 1, "--preset", "storm", "--fps", 12, "--seconds", 8, "--silent")
+    whole, part = record("whole", *options), record("part", *options, "--frames", "90-95")
+    assert len(list(part.iterdir())) == 6
+    for path in part.iterdir():
+        assert np.abs(png(path) - png(whole / path.name)).max() < 0.1
 
 
 def test_a_sound_file_takes_the_films_options(record, take):
@@ -123,18 +131,18 @@ def test_a_sound_file_takes_the_films_options(record, take):
 
 
 def test_a_sequence_resumes_with_its_own_seed_and_renews_only_what_is_not_whole(record):
-    options = (*SMALL, "--set", "look.trail=0.05", "--fps", 1, "--seconds", 12, "--silent")
+    options = (*SMALL, "--set", "look.trail=0.05", "--fps", 1, "--seconds", 24, "--silent")
     folder = record("shot/a.###.png", *options).parent
-    paths = [folder / f"a.{number:03d}.png" for number in range(12)]
+    paths = [folder / f"a.{number:03d}.png" for number in range(24)]
     before, files = [png(path) for path in paths], [path.stat().st_ino for path in paths]
     paths[1].write_bytes(paths[1].read_bytes()[:-100])
     paths[3].write_bytes(b"")
-    paths[11].rename(folder / ".123-a.011.png.part")
+    paths[23].rename(folder / ".123-a.023.png.part")
 
     record("shot/a.###.png", *options)
     assert sorted(folder.iterdir()) == paths
     assert np.abs(np.array([png(path) for path in paths]) - before).max() <= 2
-    assert all(paths[n].stat().st_ino == files[n] for n in set(range(12)) - {1, 3, 11})
+    assert all(paths[n].stat().st_ino == files[n] for n in set(range(24)) - {1, 3, 23})
     other = ("shot/a.###.png", *options, "--seed", 5, "--frames", 2)
     with pytest.raises(UserError, match="from a film with other settings"):
         record(*other)

@@ -15,7 +15,7 @@ from desirelines.export.cut import Cut
 from desirelines.export.playback import Playback
 from desirelines.export.progress import Progress
 from desirelines.export.readback import Readback
-from desirelines.export.run_up import SEAMLESS, run_up
+from desirelines.export.run_up import SEAMLESS, run_up, seamless_frames
 from desirelines.render.particles import LONGEST_FRAME, LONGEST_LIFE
 from desirelines.render.renderer import Renderer
 from desirelines.show.takes import Take
@@ -64,20 +64,14 @@ def _drawn(
     rate, size = cut.rate * steps, renderer.canvas.size
     playback, last = Playback(take), None
     for number in frames:
-        # A gap shorter than a particle's life is quicker to draw through than to run up after.
-        if last is None or number - last > LONGEST_LIFE * cut.rate:
-            playback, last = Playback(take), None
-            run_up(
-                playback,
-                renderer,
-                cut.time(number),
-                rate,
-                SEAMLESS,
-                partial(progress.tell, "Run-up"),
-            )
-        for back in reversed(range(1 if last is None else (number - last) * steps)):
-            time = cut.time(number) - back / rate
-            frame = playback.frame_at(float(time))
+        time = cut.time(number)
+        gap = 0 if last is None else (number - last) * steps
+        # A gap that is shorter than a run-up is drawn through.
+        if not gap or (gap > LONGEST_LIFE * rate and gap > seamless_frames(take, time, rate)):
+            told, gap = partial(progress.tell, "Run-up"), 1
+            run_up(playback, renderer, time, rate, SEAMLESS, told, cut.time(0))
+        for back in reversed(range(gap)):
+            frame = playback.frame_at(float(time - back / rate))
             renderer.draw(dressed(frame, cut, time, size), playback.show.settings)
         last = number
         yield number

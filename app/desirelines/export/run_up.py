@@ -14,8 +14,9 @@ from desirelines.render.particles import LONGEST_LIFE, Step
 from desirelines.render.renderer import Renderer
 from desirelines.show.takes import Take
 
-SEAMLESS = 12.0
-"""After this many times `look.trail`, even the brightest trail is under one unit of its sums."""
+SEAMLESS = 24.0
+"""In lags of `look.trail`. Trails are rounded by chance, so a last unit of difference lingers, and
+in a dark pixel one unit shows. After so many, hardly a pixel of a 4K frame has one."""
 CLOSE_ENOUGH = 6.0
 """For a picture that has no neighbour to match."""
 
@@ -23,20 +24,37 @@ CLOSE_ENOUGH = 6.0
 def run_up(
     playback: Playback, renderer: Renderer, end: float | Fraction, rate: float | Fraction,
     lags: float = SEAMLESS, progress: Callable[[int, int], None] = lambda done, total: None,
+    since: Fraction | None = None,
 ) -> None:  # fmt: skip
     """Pass through the frames, 1 / `rate` apart, that come before one at `end` seconds.
 
-    With fractions, their times are to the last bit those of a render that began earlier.
+    With fractions, their times are to the last bit those of a render that began earlier. `since`
+    is the time of a film's first frame. That has no neighbour before it, so its run-up is short,
+    and a range that begins soon after it takes the very same way.
     """
-    take = playback.take
-    # At a low rate a short trail lasts longer than it is set to, as no frame takes all of it.
-    step = Step.between(0, float(1 / rate), max([take.opening.settings.look.trail, *_trails(take)]))
-    trail = lags * step.seconds / -math.log(step.keep)
-    moving, drawing = _frames_back(take, float(end), float(rate), (LONGEST_LIFE + trail, trail))
+    moving, drawing = _lengths(playback.take, float(end), float(rate), lags)
+    if since is not None:
+        gone = round((end - since) * rate)
+        first = [gone + n for n in _lengths(playback.take, float(since), float(rate), CLOSE_ENOUGH)]
+        if first[1] <= drawing:
+            moving, drawing = first
     for back in range(moving, 0, -1):
         frame = playback.frame_at(float(end - back / rate))
         (renderer.draw if back <= drawing else renderer.skip)(frame, playback.show.settings)
         progress(moving - back + 1, moving)
+
+
+def seamless_frames(take: Take, end: Fraction, rate: Fraction) -> int:
+    """How many frames a run-up to `end` passes through."""
+    return _lengths(take, float(end), float(rate), SEAMLESS)[0]
+
+
+def _lengths(take: Take, end: float, rate: float, lags: float) -> list[int]:
+    """How many frames before `end` the particles must move, and how many be drawn."""
+    # At a low rate a short trail lasts longer than it is set to, as no frame takes all of it.
+    step = Step.between(0, 1 / rate, max([take.opening.settings.look.trail, *_trails(take)]))
+    trail = lags * step.seconds / -math.log(step.keep)
+    return _frames_back(take, end, rate, (LONGEST_LIFE + trail, trail))
 
 
 def _trails(take: Take) -> list[float]:
