@@ -40,3 +40,12 @@ def cli(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="module")
+def desktop(need):
+    from desktops import x_server
+
+    need("Xvfb", "xdotool", "openbox")
+    with x_server() as env:
+        yield env

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 
+import psutil
 import pytest
 from pythonosc.osc_message_builder import OscMessageBuilder
 from pythonosc.osc_packet import OscPacket
@@ -23,6 +24,14 @@ def eventually(check):
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.02)
     return result
+
+
+def has_ended(process):
+    """For a psutil.Process."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def free_port():
@@ -46,11 +55,24 @@ def bundle(*packets, seconds_ahead=0):
 class Running:
     """The program in a process of its own. Its log can be waited for, line by line."""
 
-    def __init__(self, data, *options, env=None, unset=None):
-        line = [sys.executable, "-m", "desirelines", "--data", data, "--seed", 1, *QUIET, *options]
+    def __init__(self, data, *options, env=None, unset=None, command="run", largest_file=None):
+        line = [
+            sys.executable,
+            "-m",
+            "desirelines",
+            command,
+            "--data",
+            data,
+            "--seed",
+            1,
+            *QUIET,
+            *options,
+        ]
         for at in reversed(range(len(line))):
             if str(line[at]).startswith(f"{unset}="):
                 del line[at - 1 : at + 1]
+        if largest_file is not None:
+            line = ["prlimit", f"--fsize={largest_file}", *line]
         self.process = subprocess.Popen(
             [*map(str, line)], env=env or os.environ, text=True,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
@@ -135,9 +157,9 @@ class Peer:
 class Headless(Running):
     """With OSC and TUIO on free ports, and a learner that waits for `/step`."""
 
-    def __init__(self, data, *options, unset=None):
+    def __init__(self, data, *options, **more):
         self.port, self.tuio_port = free_port(), free_port()
         ports = ["--set", f"osc.port={self.port}", "--set", f"tuio.port={self.tuio_port}"]
         still = ["--set", "life.tempo=0", "--set", "life.ceremony=0.1"]
-        super().__init__(data, "--headless", *ports, *still, *options, unset=unset)
+        super().__init__(data, "--headless", *ports, *still, *options, **more)
         self.peer = Peer(self.port)

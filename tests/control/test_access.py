@@ -10,7 +10,7 @@ from desirelines.settings.faders import faders
 from desirelines.settings.network import Network
 from desirelines.settings.presets import save_preset
 from desirelines.settings.sections import declarations, defaults
-from pieces import QUIET, Headless, Peer, eventually
+from pieces import QUIET, Headless, Peer, eventually, has_ended
 
 
 def meddle(piece):
@@ -106,7 +106,4 @@ def test_the_desk_is_started_again_if_it_dies_and_ends_with_its_parent(tmp_path)
         assert piece.peer.get("/look/exposure") == 3
         children = main.children()
 
-    def ended(process):
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-
-    eventually(lambda: all(map(ended, children)))
+    eventually(lambda: all(map(has_ended, children)))

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from desirelines.commands import NextLife
+from desirelines.catalogue import SCENES
+from desirelines.commands import ChangeScene
 from desirelines.export.playback import Playback, untouched
 from desirelines.export.still import develop
 from desirelines.picture import Force, Frame, Panel, Picture
@@ -174,17 +175,17 @@ def test_the_palettes_all_differ(gl):
 
 
 @BOTH_PATHS
-def test_lives_and_resizes_leak_no_gl_objects(gl, path):
-    chosen = settings(**SMALL, life__ceremony=0.1, screen__gl=path)
+def test_500_lives_200_resizes_and_200_changes_of_scene_leak_no_gl_objects(gl, path):
+    chosen = settings(particles__count=200, life__ceremony=0.1, screen__gl=path)
     show = Show(first_opening(chosen))
     renderer = Renderer(gl, chosen, (200, 100), fine=False)
 
     def churn():
-        for size in [(200, 100), (90, 160), (300, 100)] * 3:
-            renderer.resize(size)
-            show.apply(NextLife())
-            for _ in range(4):
-                for _ in range(5):
+        for life in range(250):
+            renderer.resize([(64, 36), (36, 64), (80, 36)][life * 2 // 5 % 3])
+            show.apply(ChangeScene(SCENES[life * 2 // 5 % len(SCENES)]))
+            for _ in range(2):
+                for _ in range(7):
                     show.tick()
                 renderer.draw(show.frame(), chosen)
         gl.gc()
@@ -195,3 +196,16 @@ def test_lives_and_resizes_leak_no_gl_objects(gl, path):
     before = churn()
     assert churn() <= before
     assert not gl.objects
+
+
+@BOTH_PATHS
+def test_the_number_that_fly_changes_without_a_jump_in_brightness(gl, path):
+    bare = Bare(gl, screen__gl=path)
+    bare.renderer = Renderer(gl, bare.settings, bare.settings.screen.size, False, pool=100_000)
+    means = [bare.run(stream(0.3), 1.5)]
+    for change in [1.06] * 20 + [1 / 1.06] * 20:
+        bare.renderer.particles.flying = round(bare.renderer.particles.flying * change)
+        means.append(bare.run(stream(0.3), 1 / 15))
+    halves = np.array([[half.mean() for half in np.hsplit(each, 2)] for each in means])
+    assert np.abs(np.diff(halves, axis=0) / halves[1:]).max() < 0.02
+    assert means[20].std() < means[0].std(), "more dust is smoother"

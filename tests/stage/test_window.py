@@ -1,67 +1,13 @@
 """The real program in a real window, under Xvfb, with real mouse and key events."""
 
-import os
-import subprocess
 import time
 
 import numpy as np
 import pytest
-from PIL import Image, ImageGrab
+from PIL import Image
 
-from desirelines.render.layout import layout_for
-from pieces import PATIENCE, Running, eventually
-
-SCREEN = (960, 600)
-WINDOW = (640, 360)
-
-
-class Piece(Running):
-    def __init__(self, env, data, *options):
-        self.env = env
-        small = ("--size", "{}x{}".format(*WINDOW), "--particles", 20_000)
-        slow = ("--set", "life.tempo=0.02", "--set", "life.ceremony=0.5")
-        super().__init__(data, *small, *slow, *options, env=env)
-
-    def __enter__(self):
-        super().__enter__()
-        self.window = self.xdo("search", "--sync", "--name", "Desire Lines").split()[-1]
-        self.xdo("windowactivate", "--sync", self.window)
-        return self
-
-    def xdo(self, *words):
-        line = ["xdotool", *map(str, words)]
-        return subprocess.check_output(line, env=self.env, text=True, timeout=PATIENCE)
-
-    def size(self):
-        return tuple(map(int, self.xdo("getwindowgeometry", self.window).split()[-1].split("x")))
-
-    def point(self, column, row):
-        world = layout_for(self.size(), True).world
-        x, y = world.x + (column + 0.5) / 9 * world.width, world.y + (row + 0.5) / 6 * world.height
-        self.xdo("mousemove", "--window", self.window, round(x), round(y))
-
-    def grab(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.env["DISPLAY"]))
-
-    def is_still(self):
-        before = self.grab()
-        time.sleep(0.4)
-        return np.array_equal(before, self.grab())
-
-
-@pytest.fixture(scope="module")
-def desktop(need):
-    need("Xvfb", "xdotool", "openbox")
-    line = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]
-    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen([*line, "{}x{}x24".format(*SCREEN)], **quiet) as server:
-        env = os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
-        env.pop("WAYLAND_DISPLAY", None)
-        with subprocess.Popen(["openbox", "--startup", "echo ready"], env=env, **quiet) as manager:
-            manager.stdout.readline()
-            yield env
-            manager.terminate()
-        server.terminate()
+from desktops import SCREEN, WINDOW, Piece
+from pieces import PATIENCE, eventually
 
 
 def test_the_mouse_is_a_hand_while_it_is_pressed(desktop, tmp_path):

@@ -123,6 +123,10 @@ class Scene(ABC):
         """How many the learner has taken."""
 
     @abstractmethod
+    def progress(self) -> tuple[float, float]:
+        """What the learner and its twin have earned so far: goals, or revenue."""
+
+    @abstractmethod
     def mood(self) -> Mood: ...
 
     @abstractmethod

@@ -22,7 +22,8 @@ def periods(text: str) -> list[tuple[timedelta, timedelta]]:
         if not (match := re.fullmatch(f"{_TIME}(?:-|–|to){_TIME}", part)):
             raise ValueError("not a period")
         start, end = _time(*match.groups()[:3]), _time(*match.groups()[3:])
-        if end <= start and not (match[5] or match[6]):
+        # "10-6" is a working day to a person, and "10:00-06:00" or "20-2" a night.
+        if end <= start <= _DAY / 2 and not (match[6] or match[4].startswith("0")):
             raise UserError(
                 f"{part.strip()!r} could end by day or by night. Write it like 10:00-18:00."
             )

@@ -64,6 +64,9 @@ class DynaScene(Scene):
     def steps(self) -> int:
         return self.life.steps
 
+    def progress(self) -> tuple[float, float]:
+        return self.life.goals, self.twin.goals
+
     def mood(self) -> Mood:
         return self._painter.mood()
 

@@ -1,0 +1,158 @@
+import logging
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from desirelines.archive import Archive
+from desirelines.catalogue import SCENES
+from desirelines.export.playback import Playback
+from desirelines.settings.presets import preset_values
+from desirelines.show.lives import born
+from desirelines.show.takes import read_take
+from desirelines.stage.keeper import Keeper
+from pieces import Headless, eventually
+from visitors import settings
+
+SAMPLES = Path(__file__).parent / "samples"
+
+WRITER = """
+import logging, os, random, signal, sys, time
+from dataclasses import replace
+from pathlib import Path
+from desirelines.settings.sections import defaults
+from desirelines.show.lives import first_opening
+from desirelines.stage.keeper import Keeper
+
+logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="%(message)s")
+settings, luck = defaults().changed("life.seed", 1), random.Random(7)
+portrait = first_opening(settings).strip[0]
+for _ in range(50):
+    if pid := os.fork():
+        time.sleep(luck.uniform(0, 0.08))
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        continue
+    keeper = Keeper(Path(sys.argv[1]))
+    for number in range(keeper.opening(settings).number, 10**9):
+        keeper.add(replace(portrait, number=number), 1)
+        time.sleep(0.002)
+"""
+
+
+def kept(data, *numbers):
+    """Opens a show on `data`, and ends those lives. Returns the opening."""
+    with closing(Keeper(data)) as keeper:
+        opening = keeper.opening(settings())
+        for number in numbers:
+            keeper.add(replace(opening.strip[0], number=number), 1)
+    return opening
+
+
+def test_the_strip_returns_exactly_and_the_numbers_go_on(tmp_path):
+    first = kept(tmp_path, 6, 7)
+    again = kept(tmp_path)
+    assert (again.number, [each.number for each in again.strip]) == (8, [3, 4, 5, 6, 7])
+    assert np.array_equal(again.strip[0].picture.flow, first.strip[2].picture.flow)
+    assert [life["number"] for life in Archive(tmp_path).lives()] == [6, 7]
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_portrait_comes_back_whole(tmp_path, scene):
+    life = born(settings(), 9, scene)
+    life.live_out()
+    with closing(Keeper(tmp_path)) as keeper:
+        keeper.add(portrait := life.portrait(), 2**63 - 1)
+    back, seed, _ = Archive(tmp_path).entry(9)
+    assert seed == 2**63 - 1
+    assert vars(back) | {"picture": None} == vars(portrait) | {"picture": None}
+    for name, value in vars(portrait.picture).items():
+        other = getattr(back.picture, name)
+        assert np.array_equal(other, value) if isinstance(value, np.ndarray) else other == value
+
+
+def test_fifty_kills_at_random_moments_lose_no_life_that_had_ended(tmp_path):
+    told = subprocess.check_output([sys.executable, "-c", WRITER, tmp_path], text=True)
+    ended = {int(line.split()[1]) for line in told.splitlines() if "has ended" in line}
+    numbers = [life["number"] for life in Archive(tmp_path).lives()]
+    assert len(ended) > 50
+    assert ended <= set(numbers)
+    assert numbers == list(range(6, numbers[-1] + 1))
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("damage", ["not a database", "cut short", "scrambled"])
+def test_a_damaged_archive_is_set_aside_and_a_new_one_begun(tmp_path, damage):
+    kept(tmp_path, 6)
+    path = tmp_path / "archive.sqlite"
+    whole = path.read_bytes()
+    broken = {
+        "not a database": b"hello" * 100,
+        "cut short": whole[:9000],
+        "scrambled": whole[:16384] + random.Random(1).randbytes(len(whole) - 16384),
+    }[damage]
+    path.write_bytes(broken)
+    assert len(kept(tmp_path, 6).strip) == 5
+    assert [each.read_bytes() for each in tmp_path.glob("archive-damaged-*")] == [broken]
+    assert len(Archive(tmp_path).lives()) == 1
+
+
+def test_a_newer_archive_is_left_untouched(tmp_path, caplog):
+    kept(tmp_path, 6)
+    with closing(sqlite3.connect(tmp_path / "archive.sqlite")) as db:
+        db.execute("PRAGMA user_version = 2")
+    before = (tmp_path / "archive.sqlite").read_bytes()
+    assert len(kept(tmp_path, 7).strip) == 5
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]
+    assert caplog.text.count("newer version") == 1
+
+
+def test_lives_wait_for_a_disk_that_comes_back(tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    (tmp_path / "mount").touch()  # no folder can be made below a file, even by root
+    with closing(Keeper(tmp_path / "mount/data")) as keeper:
+        portrait = keeper.opening(settings()).strip[0]
+        keeper.add(replace(portrait, number=6), 1)
+        eventually(lambda: "Life 6 has ended" in caplog.text)
+        (tmp_path / "mount").unlink()
+        keeper.add(replace(portrait, number=7), 1)
+    assert [life["number"] for life in Archive(tmp_path / "mount/data").lives()] == [6, 7]
+
+
+@pytest.mark.parametrize("command", ["run", "gallery"])
+@pytest.mark.parametrize("disk", ["full", "not writable"])
+def test_a_bad_disk_does_not_stop_the_show(tmp_path, command, disk):
+    data = tmp_path / "data"
+    if disk == "not writable":
+        data.touch()
+        data = data / "below"
+    with Headless(data, command=command, largest_file=0 if disk == "full" else None) as piece:
+        piece.peer.send("/life/next")
+        piece.hears("Life 7 is born")
+        time.sleep(0.1)
+        assert piece.peer.get("/state/life") == 7
+        eventually(lambda: "wait in memory" in "".join(piece.log))
+
+
+def test_the_first_formats_still_open(tmp_path):
+    """Users have files like these. Never renew them: add a sample for each new format."""
+    data = SAMPLES / "format-1"
+    (tmp_path / "archive.sqlite").write_bytes((data / "archive.sqlite").read_bytes())
+    lives = Archive(tmp_path).lives()
+    assert [life["scene"] for life in lives] == ["dyna", "blht", "admission"]
+    assert all(
+        Archive(tmp_path).entry(life["number"]).portrait.picture.flow.any() for life in lives
+    )
+    assert preset_values("sample", data)["look.exposure"] == 1.3
+
+    playback = Playback(read_take(data / "sample.take"))
+    playback.advance_to(playback.take.seconds)
+    assert len(playback.take.checks) == 3
+    assert not playback.diverged
