@@ -166,7 +166,8 @@ def test_keys_are_locked_until_the_word_and_the_keystone_is_saved(desktop, tmp_p
     with Piece(desktop, tmp_path, command="gallery") as piece:
         eventually(lambda: piece.size() == SCREEN)
         piece.xdo("key", "q", "n", "f", "Escape", "alt+F4")
-        other = "import glfw, time; glfw.init(); glfw.create_window(99, 99, 'Update', None, None); time.sleep(60)"
+        other = "from glfw import *; init(); create_window(99, 99, 'Update', None, None)\n"
+        other += "while True: wait_events()"
         with subprocess.Popen([sys.executable, "-c", other], env=desktop) as intruder:
             piece.xdo("search", "--sync", "--name", "Update", "windowactivate", "--sync")
             assert piece.window in piece.xdo("search", "--onlyvisible", "--name", "Desire Lines")

@@ -11,7 +11,7 @@ HELP = (
     ("arrows", "move it; with Shift, far"),
     ("O", "rotate"),
     ("M", "mirror"),
-    ("0", "square again"),
+    ("X", "square again"),
     ("Enter", "save and close"),
     ("K", "close without saving"),
 )
@@ -38,7 +38,7 @@ class Fitting:
             return [next_choice("screen.rotate", screen.rotate)]
         elif key == "m":
             return [next_choice("screen.flip", screen.flip)]
-        elif key == "0":
+        elif key == "x":
             return [Set("screen.corners", SQUARE)]
         elif key == "enter":
             return [SaveSettings(FITTED), Set("screen.test_card", False)]

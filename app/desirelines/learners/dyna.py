@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.learners.luck import draw, kernel
+from desirelines.learners.compiled import kernel
+from desirelines.learners.luck import draw
 from desirelines.learners.maze import Maze, neighbour
 
 MOVED, REACHED_GOAL, BUMPED = range(3)

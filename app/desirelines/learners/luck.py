@@ -1,21 +1,11 @@
 """Random numbers as hashes of a seed, a purpose and a count.
 
 No generator has a state to disturb, so a twin keeps the same luck whatever visitors do.
-numba does not notice an edit to this file in the kernels that call it: delete `__pycache__`.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-import numba
 import numpy as np
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def kernel(function: F) -> F:
-    """Compile with numba, once per installation."""
-    return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+from desirelines.learners.compiled import kernel
 
 
 @kernel

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.learners.luck import branch, draw, kernel
+from desirelines.learners.compiled import kernel
+from desirelines.learners.luck import branch, draw
 from desirelines.maps import MOVES, Cell, Map
 
 _LAYOUT = 100

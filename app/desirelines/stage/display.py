@@ -81,7 +81,7 @@ class Display:
             own = []
             if settings.screen.test_card:
                 own.append(signs.test_card(canvas.size, self._chosen_corner()))
-                own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1)))
+                own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1.25)))
             elif self._helping:
                 own.append(signs.table(keys.HELP, self.renderer.layout(settings).world))
             self.renderer.draw(frame._replace(signs=(*frame.signs, *own)), settings)

@@ -1,0 +1,180 @@
+"""Months of a gallery in minutes. Prints its findings, and exits with 1 if a goal is missed.
+
+lives   plays shortened lives through all scenes, with random hands and OSC, and watches for leaks
+kills   kills a real gallery at random moments, and looks for lost lives
+year    starts the piece on an archive of five lives and on one of 400,000
+"""
+
+import argparse
+import gc
+import logging
+import random
+import socket
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import psutil
+
+from desirelines import commands
+from desirelines.archive import Archive
+from desirelines.catalogue import SCENES
+from desirelines.control.wire import Message, encode
+from desirelines.settings.layers import Layers
+from desirelines.stage.live import Plan, Stage
+
+PORTS_OFF = ["osc.port=0", "tuio.port=0", "console.port=0"]
+GL_KINDS = ("Texture", "Buffer", "Framebuffer", "VertexArray", "Program", "ComputeShader")
+
+
+def random_message(luck: random.Random) -> Message:
+    hand, cell = luck.randrange(8), (luck.randrange(12), luck.randrange(8))
+    return luck.choice(
+        [Message(f"/hand/{hand}", (luck.random(), luck.random()))] * 6
+        + [
+            Message(f"/hand/{hand}/z", (luck.randrange(2),)),
+            Message(luck.choice(["/treat", "/shock", "/wall"]), cell),
+            Message("/teach", (*cell, 1.0, 0.0)),
+            Message(f"/norm/look/{luck.choice(['palette', 'view', 'glow'])}", (luck.random(),)),
+            Message("/get", ("/state/life",)),
+            Message(f"/unknown/{luck.random()}"),
+        ]
+    )
+
+
+def lives(data: Path, count: int) -> bool:
+    luck, out = random.Random(1), socket.socket(type=socket.SOCK_DGRAM)
+    out.bind(("127.0.0.1", 0))
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        piece = probe.getsockname()
+    values = [*PORTS_OFF, f"osc.port={piece[1]}", f"osc.send=127.0.0.1:{out.getsockname()[1]}"]
+    values += ["life.seed=1", "life.ceremony=0.1", f"life.playlist={','.join(SCENES)}"]
+    values += ["screen.size=192x108", "particles.count=2000", "life.tempo=20"]
+    layers = Layers(data, assignments=[("", each) for each in values])
+    me = psutil.Process()
+
+    def census() -> tuple[float, int, int, int]:
+        gc.collect()
+        family = [me, *me.children(recursive=True)]
+        return (
+            round(sum(each.memory_info().rss for each in family) / 1e6, 1),
+            sum(type(thing).__name__ in GL_KINDS for thing in gc.get_objects()),
+            sum(each.num_threads() for each in family),
+            sum(each.num_fds() for each in family),
+        )
+
+    counts = []
+    with ExitStack() as stack:
+        stage = Stage(stack, Plan(layers, layers.load()), keeps_take=True)
+        for life in range(1, count + 1):
+            # The clock is set aside: each life gets a quarter of a second, in three frames.
+            for ticks, ends in ((16, False), (6, True), (8, False)):
+                for _ in range(4):
+                    out.sendto(encode(random_message(luck)), piece)
+                stage.listen()
+                if ends:
+                    stage.obey(commands.NextLife())
+                stage.advance(ticks)
+                stage.drawn()
+            if life % (count // 10) == 0:
+                time.sleep(0.3)
+                counts.append(census())
+                print(f"{life:>6} lives: MB, GL objects, threads, files = {counts[-1]}", flush=True)
+    archived = len(Archive(data).lives())
+    (memory, objects, *rest), (memory_now, objects_now, *rest_now) = counts[1], counts[-1]
+    print(f"{archived:,} lives archived; memory {memory_now / memory - 1:+.1%} after warm-up")
+    flat = abs(objects_now - objects) <= 2 and all(
+        a >= b for a, b in zip(rest, rest_now, strict=True)
+    )
+    return archived >= count and memory_now < 1.05 * memory and flat
+
+
+def program(command: str, data: Path, *values: str) -> list[str]:
+    line = [sys.executable, "-m", "desirelines", command, "--headless", "--data", str(data)]
+    return line + [word for each in (*PORTS_OFF, *values) for word in ("--set", each)]
+
+
+def kills(data: Path, count: int) -> bool:
+    luck, ended, returns = random.Random(1), set(), []
+    line = program("gallery", data, "dyna.steps=3", "life.tempo=20", "life.ceremony=0.1")
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as gallery:
+        killed_at = deadline = None
+        for text in gallery.stderr or ():
+            if "has ended" in text:
+                ended.add(int(text.split()[1]))
+            if "Restart" in text:
+                deadline = None
+            elif "is born" in text and deadline is None:
+                returns += [time.monotonic() - killed_at] if killed_at else []
+                if len(returns) == count:
+                    break
+                deadline = time.monotonic() + luck.uniform(0.1, 0.7)
+            elif deadline and deadline < time.monotonic() + 0.1:
+                time.sleep(max(0.0, deadline - time.monotonic()))
+                psutil.Process(gallery.pid).children()[0].kill()
+                killed_at, deadline = time.monotonic(), float("inf")
+        gallery.terminate()
+        gallery.communicate()
+    numbers = [life["number"] for life in Archive(data).lives()]
+    lost = ended - set(numbers)
+    print(
+        f"{len(returns)} kills: {len(ended)} lives ended, {len(lost)} lost, back within {max(returns):.1f} s"
+    )
+    whole = numbers == list(range(numbers[0], numbers[-1] + 1)) and not list(data.glob("*damaged*"))
+    return len(returns) == count and whole and not lost and max(returns) < 10
+
+
+def year(data: Path, count: int) -> bool:
+    def start(folder: Path) -> float:
+        began = time.perf_counter()
+        subprocess.run([*program("run", folder), "--seconds", "0"], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    small, large = data / "five", data / "year"
+    start(small), start(large)
+    with closing(sqlite3.connect(Archive(large).path)) as db, db:
+        numbers = "WITH RECURSIVE n(i) AS (SELECT 6 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
+        copies = "FROM n JOIN {} ON id = i % 5 + 1"
+        facts = "scene, seed, '2027-01-01T12:00:00+00:00', character, deeds, figures"
+        db.execute(
+            f"{numbers} INSERT INTO lives SELECT i, i, {facts} {copies.format('lives')}", (count,)
+        )
+        db.execute(
+            f"{numbers} INSERT INTO portraits SELECT i, data {copies.format('portraits')}", (count,)
+        )
+    five, many = map(
+        statistics.median, zip(*((start(small), start(large)) for _ in range(5)), strict=True)
+    )
+    size = Archive(large).path.stat().st_size / 1e9
+    print(
+        f"Start and stop: {five:.2f} s with five lives, {many:.2f} s with {count:,} ({size:.1f} GB)"
+    )
+    return many < 1.1 * five
+
+
+def main() -> None:
+    trials = {"lives": (lives, 10_000), "kills": (kills, 50), "year": (year, 400_000)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("trials", nargs="*", default=list(trials))
+    parser.add_argument("--count", type=int, help="of lives or kills, in place of the goal's")
+    args = parser.parse_args()
+    logging.disable(logging.WARNING)
+    missed = []
+    for name in args.trials:
+        trial, count = trials[name]
+        with tempfile.TemporaryDirectory() as data:
+            missed += [name] * (not trial(Path(data), args.count or count))
+    if missed:
+        sys.exit("Missed: " + ", ".join(missed))
+
+
+if __name__ == "__main__":
+    main()
