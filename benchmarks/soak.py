@@ -124,7 +124,8 @@ def kills(data: Path, count: int) -> bool:
     numbers = [life["number"] for life in Archive(data).lives()]
     lost = ended - set(numbers)
     print(
-        f"{len(returns)} kills: {len(ended)} lives ended, {len(lost)} lost, back within {max(returns):.1f} s"
+        f"{len(returns)} kills: {len(ended)} lives ended, {len(lost)} lost, "
+        f"back within {max(returns):.1f} s"
     )
     whole = numbers == list(range(numbers[0], numbers[-1] + 1)) and not list(data.glob("*damaged*"))
     return len(returns) == count and whole and not lost and max(returns) < 10
