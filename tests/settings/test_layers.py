@@ -112,7 +112,8 @@ def test_any_typed_value_is_in_range_or_plainly_refused(name, text):
     else:
         table, key = name.split(".")
         value, declared = getattr(getattr(settings, table), key), declarations()[name]
-        assert declared.low is None or declared.low <= value <= declared.high
+        for part in value if isinstance(value, tuple) else [value]:
+            assert declared.low is None or declared.low <= part <= declared.high
         assert not declared.choices or value in declared.choices
 
 

@@ -63,6 +63,7 @@ def setting(
     """Declare a field of a `Section`.
 
     A number has `low` and `high`, a word has `choices`, and anything else describes its `form`.
+    A tuple of numbers has a `form` too, and `low` and `high` hold for each of them.
     A `live` setting takes effect at once; the others are read at a birth or at the start.
     Its `owner` is its section's, unless it is given.
     """
@@ -70,6 +71,8 @@ def setting(
         "low": low, "high": high, "choices": tuple(choices), "form": form,
         "unit": unit, "live": live, "owner": owner,
     }  # fmt: skip
+    if isinstance(default, tuple):
+        low = high = None  # pydantic would compare the whole tuple; `Section` checks each number
     return Field(default, description=help, ge=low, le=high, json_schema_extra=facts)
 
 
@@ -96,12 +99,23 @@ class Section(BaseModel):
     @classmethod
     def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
         declared = cls.declaration(info.field_name or "")
-        if isinstance(value, bool) and declared.type is not bool:
+        parts = value if isinstance(value, list | tuple) else [value]
+        if declared.type is not bool and any(isinstance(part, bool) for part in parts):
             raise ValueError(declared.allowed)
         if declared.choices:
             value = str(value).strip().lower()
             if value not in declared.choices:
                 raise ValueError(declared.allowed)
+        return value
+
+    @field_validator("*")
+    @classmethod
+    def _each_in_range(cls, value: Any, info: ValidationInfo) -> Any:
+        declared = cls.declaration(info.field_name or "")
+        low, high = declared.low, declared.high
+        bounded = isinstance(value, tuple) and low is not None and high is not None
+        if bounded and not all(low <= part <= high for part in value):
+            raise ValueError(declared.allowed)
         return value
 
 

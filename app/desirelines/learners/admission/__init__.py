@@ -1,0 +1,1 @@
+"""Admission control on one link, after Brown, Tong and Singh (NIPS 1998)."""

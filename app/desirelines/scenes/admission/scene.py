@@ -1,0 +1,122 @@
+"""The admission scene: a life, its twin, and what visitors do to the first."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+import numpy as np
+
+from desirelines.learners.admission import kernels, link
+from desirelines.learners.luck import draw
+from desirelines.picture import Floats, Picture, Portrait
+from desirelines.scenes.admission import timelapse
+from desirelines.scenes.admission.life import Life, Meddling
+from desirelines.scenes.admission.painter import Painter
+from desirelines.scenes.admission.portrait import portray
+from desirelines.scenes.admission.sea import COLUMNS, GRID, ROWS, Sea
+from desirelines.scenes.admission.settings import Admission
+from desirelines.scenes.admission.visitors import Visitors
+from desirelines.scenes.contract import Drive, Event, Gesture, Mood, Scene
+from desirelines.scenes.pace import Pace
+from desirelines.settings.sections import Settings
+
+_MOST_A_TICK = 3000
+_BURST_HASTE = 2.5
+_DEMAND = 101
+
+
+class AdmissionScene(Scene):
+    def __init__(self, seed: int, number: int, settings: Settings) -> None:
+        super().__init__(seed, number, settings)
+        own = settings.of(Admission)
+        first, second = (2 ** (own.variety * (2 * draw(seed, _DEMAND, k) - 1)) for k in (0, 1))
+        self.life = Life(seed, own, (first, second))
+        self.life.adult_from = timelapse.adulthood(own.events)
+        # Load this kernel now, or the first change of a setting would wait for the compiler.
+        self.life.survey()
+        self.life.step(0)
+        self.twin: Life | None = None
+        """Until visitors change something, the life is its own twin."""
+        self._visitors = Visitors()
+        self._painter = Painter(self.life, Sea(seed, own), self._visitors)
+        self._pace = Pace(own.pace)
+
+    def retune(self, settings: Settings) -> None:
+        super().retune(settings)
+        old, own = self.life.settings, settings.of(Admission)
+        for life in filter(None, (self.life, self.twin)):
+            life.retune(own)
+            life.adult_from = timelapse.adulthood(own.events)
+        if (old.overload_limit, old.arrival_rate) != (own.overload_limit, own.arrival_rate):
+            self._painter.sea = Sea(self.seed, own)
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        return GRID
+
+    @property
+    def age(self) -> float:
+        return timelapse.age(self.life.steps, self.life.settings.events)
+
+    @property
+    def steps(self) -> int:
+        return self.life.steps
+
+    def mood(self) -> Mood:
+        return self._painter.mood()
+
+    def tick(
+        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
+    ) -> list[Event]:
+        life, visitors = self.life, self._visitors
+        events = visitors.tick(gestures, self.settings.hands)
+        meddling = visitors.meddling
+        if not self.twin and meddling != Meddling():
+            self.twin = deepcopy(life)
+        life.meddling = meddling
+
+        haste = timelapse.haste(life.steps, life.settings.events)
+        wanted = life.settings.pace * max(haste, _BURST_HASTE * bool(visitors.bursts))
+        due = min(_MOST_A_TICK, self._pace.tick(wanted, drive))
+        if not drive.hold:
+            due = min(due, life.settings.events - life.steps)
+        self._painter.calls.launch(self._step(due), life.mind.carried.tolist(), visitors.bursts)
+        return events + self._painter.tick(self.age, haste)
+
+    def _step(self, count: int) -> list[tuple[int, int]]:
+        if count <= 0:
+            return []
+        if self.twin:
+            self.twin.step(count)
+        return self.life.step(count)
+
+    def live_out(self) -> None:
+        self.life.meddling = Meddling()
+        self._step(self.life.settings.events - self.life.steps)
+
+    def picture(self) -> Picture:
+        return self._painter.picture()
+
+    def values(self) -> Floats:
+        """At each allowed configuration, the gain of one call more or fewer, in calls' worths."""
+        life = self.life
+        fits = np.isfinite(keen := life.keenness())
+        more = np.where(fits, keen, -1)
+        q = life.mind.q.mean(axis=2)
+        fewer = [
+            -np.diff(q, axis=kind, prepend=np.take(q, [0], kind)) / worth
+            for kind, worth in enumerate(kernels.worth(life.rule))
+        ]
+        n1, n2 = np.nonzero(link.allowed(life.coast))
+        at = self._painter.sea.place(n1, n2)
+        seen = (at.imag >= 0) & (at.real < COLUMNS)
+        values = np.full((ROWS, COLUMNS, 4), np.nan, np.float32)
+        each = np.dstack([*more, *fewer])[n1, n2]
+        values[at.imag[seen].astype(int), at.real[seen].astype(int)] = each[seen]
+        return values
+
+    def portrait(self) -> Portrait:
+        painter, met = self._painter, self._visitors.met
+        return portray(self.number, self.life, self.twin, painter.sea, met, breeze=0.0)
+
+
+SCENE = AdmissionScene

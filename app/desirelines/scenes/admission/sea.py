@@ -1,0 +1,160 @@
+"""The lattice of configurations as a sea: class II counts to the right, and class I upward.
+
+Places and vectors are complex numbers in picture cells.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners.admission import link
+from desirelines.learners.luck import draw
+from desirelines.picture import Floats
+from desirelines.scenes.admission.life import Life
+from desirelines.scenes.admission.settings import Admission
+from desirelines.scenes.field import as_flow
+
+Reals = NDArray[np.float64]
+Places = NDArray[np.complex128]
+
+COLUMNS, ROWS = GRID = (45, 30)
+EMPTY = 1.5 + 25.6j
+"""Where the link carries nothing."""
+CELLS: Places = np.arange(COLUMNS) + 0.5 + 1j * (np.arange(ROWS)[:, None] + 0.5)
+_SHORE_POINTS = 145
+_SHAPE = 100
+_FAMILIAR = 300
+"""Visits after which water is fully lit."""
+
+
+def smoothstep(x: Reals, start: float, end: float) -> Reals:
+    share = np.minimum(1, np.maximum(0, (x - start) / (end - start)))
+    return share * share * (3 - 2 * share)
+
+
+def _blur(at: Reals, size: int, width: float) -> Reals:
+    """[place, n]: weights that read a row of `size` numbers smoothly `at` each place."""
+    weights: Reals = np.exp(-0.5 * ((at.clip(0, size - 1)[:, None] - np.arange(size)) / width) ** 2)
+    weights[weights < 1e-9] = 0
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
+
+
+_VIGNETTE = smoothstep(np.minimum(COLUMNS - CELLS.real, CELLS.imag), -0.3, 2.2)
+"""Currents leave by the top and the right, where they would pile up into a bright line."""
+_ROUNDING = _blur(np.arange(float(_SHORE_POINTS)), _SHORE_POINTS, 3.0)
+
+
+class Knowledge(NamedTuple):
+    """What the sea shows of a learner. Each part can be eased."""
+
+    coast: Reals
+    """[n₁]"""
+    intake: Reals
+    """[class, n₁, n₂]: the rate at which it lets calls in, softened where it hardly minds."""
+    known: Reals
+    """[n₁, n₂]: how well it knows each configuration, 0..1."""
+
+
+def knowledge(life: Life) -> Knowledge:
+    welcome = 0.5 + 0.5 * np.tanh(life.keenness() / 0.1)
+    known = np.minimum(1, np.log1p(life.mind.visits) / math.log(_FAMILIAR))
+    return Knowledge(life.coast * 1.0, welcome * np.reshape(life.rule.arrivals, (2, 1, 1)), known)
+
+
+class Waters(NamedTuple):
+    flow: Floats
+    light: Reals
+    shore: Places
+    """The coastline, from the bottom right to the top left."""
+    inland: Places
+    """The unit normal at each of its points."""
+    height: Reals
+    """Each cell's distance from the shore, negative at sea."""
+
+
+class Sea:
+    """Its scale frames the part of the lattice that the settings make likely."""
+
+    def __init__(self, seed: int, settings: Admission) -> None:
+        coast = link.true_coasts(settings.overload_limit)[-1]
+        offered = settings.arrival_rate[0] * link.HOLDING
+        self._tall = min(float((coast >= 0).sum()) + 1, max(6.0, offered + 3 * math.sqrt(offered)))
+        self._wide = float(coast[0]) + 1.0
+        self._up, self._across = (EMPTY.imag - 1) / self._tall, (COLUMNS - 2.5) / self._wide
+        self.beyond = self._wide + 3
+        """A count of class II calls that lies well off the picture."""
+        self._n1 = (EMPTY.imag - CELLS[:, :1].imag) / self._up
+        self._n2 = (CELLS[:1].real - EMPTY.real) / self._across
+        self._rows = _blur(self._n1[:, 0], link.LATTICE[0], 0.55)
+        self._columns = _blur(self._n2[0], link.LATTICE[1], 0.5).T
+        luck = np.array([draw(seed, _SHAPE, count) for count in range(18)]).reshape(2, 9)
+        self._ripples = 0.3 * 1.5 ** np.arange(9) * np.exp(1j * math.tau * luck[0])
+        self._phases = math.tau * luck[1]
+        self.veer = 0.75 if luck[0, 0] < 0.5 else -0.75
+        """Radians by which the current is turned from the drift, so that it winds round its
+        harbour instead of falling into it."""
+        self._relief = self._roughness(CELLS, 4)
+
+    def place(self, n1: Any, n2: Any) -> Any:
+        """Of one configuration or of arrays of them."""
+        return EMPTY + n2 * self._across - 1j * n1 * self._up
+
+    def spread(self, lattice: Reals) -> Reals:
+        """From [..., n₁, n₂] to [..., row, column]."""
+        return self._rows @ lattice @ self._columns
+
+    def _roughness(self, at: Places, octaves: int = 9) -> Reals:
+        ripples = self._ripples[:octaves]
+        waves = np.sin((at[..., None] * ripples).real + self._phases[:octaves])
+        rough: Reals = waves @ np.abs(ripples / 0.3) ** -0.8
+        return rough
+
+    def _shore(self, coast: Reals) -> tuple[Places, Places]:
+        n1 = np.arange(-4, math.ceil(self._tall) + 4)
+        n2 = np.minimum(coast[n1.clip(0, len(coast) - 1)] + 0.5, self.beyond)
+        corners = self.place(n1, np.where(n2 < 0.5, 4 * n2 - 1.5, n2))
+        along = np.concatenate([[0], np.cumsum(np.abs(np.diff(corners)))])
+        line = np.interp(np.linspace(0, along[-1], _SHORE_POINTS), along, corners)
+        line = _ROUNDING @ line.real + 1j * (_ROUNDING @ line.imag)
+        heading = np.gradient(line)
+        inland = 1j * heading / (np.abs(heading) + 1e-9)
+        return line + 0.45 * self._roughness(line) * inland, inland
+
+    def waters(self, mind: Knowledge, seconds: float) -> Waters:
+        shore, inland = self._shore(mind.coast)
+        posts, normals = shore[::4], inland[::4]
+        nearness = (np.c_[CELLS.real.ravel(), CELLS.imag.ravel()] @ [posts.real, posts.imag]) * 2
+        nearest = (nearness - np.abs(posts) ** 2).argmax(axis=1).reshape(CELLS.shape)
+        ashore = normals[nearest]
+        height = ((CELLS - posts[nearest]) * ashore.conj()).real
+
+        # The drift: calls let in, less calls that end.
+        first, second = self.spread(mind.intake) - np.broadcast_arrays(
+            self._n1 / link.HOLDING, self._n2 / link.HOLDING
+        )
+        drift = (second * self._across - 1.7j * first * self._up) * np.exp(1j * self.veer)
+        known = self.spread(mind.known)
+        swell = np.sin(0.62 * height + 0.9 * self._relief - 0.9 * seconds)
+        drift *= np.exp(0.2j * self._relief + 0.2j * swell)
+        water = as_flow(np.dstack([drift.real, drift.imag]), 0.2).view(np.complex64)[..., 0]
+        water = water * (0.36 + 0.15 * known) * (1 + 0.3 * swell)
+
+        # Surf runs along the shore, and on land a slow wind follows the contours.
+        alongshore = 1j * math.copysign(1, self.veer) * ashore
+        surf = np.exp(-(((height + 1.3) / 1.9) ** 2))
+        water = water + ((1.12 + 0.12 * swell) * alongshore - 0.06 * ashore - water) * surf
+        land = smoothstep(height, -0.5, 0.7)
+        wind = 0.11 * alongshore * np.exp(0.35j * self._relief)
+        flow = water + (wind - water) * land
+        wet = (0.85 + 0.3 * known) * (1 + 0.3 * swell) - 0.25 * surf
+        dry = 0.24 * smoothstep(height, 0.6, 5) * (1 + 0.75 * np.sin(1.5 * height + self._relief))
+        light = (wet + (dry - wet) * land) * _VIGNETTE
+        return Waters(np.dstack([flow.real, flow.imag]).astype("f4"), light, shore, inland, height)
+
+
+def points(places: Places) -> Reals:
+    """As `Marks.path` takes them."""
+    return np.c_[places.real, places.imag]

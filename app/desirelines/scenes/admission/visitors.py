@@ -1,0 +1,76 @@
+"""What gestures mean to the link, and how their effects fade."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from desirelines.learners.admission.link import NARROWEST, WIDEST
+from desirelines.scenes.admission.life import Meddling
+from desirelines.scenes.contract import TICK, Act, Event, Gesture
+from desirelines.settings.sections import Hands
+
+_NARROWING = 4.0
+_WIDENING = 5.0
+_PER_WALL = 4
+"""In 25ths of the link: a second, a second, and for each lasting wall."""
+_BURST_SECONDS = 1.6
+_BURST_RATE = 2.5
+_FAVOUR_PER_CELL = 0.07
+_FAVOUR_SECONDS = 15.0
+_FULL_LEAN = 1.25
+"""Over 1, so that full favour turns away every call of the other class."""
+
+
+class Visitors:
+    def __init__(self) -> None:
+        self.met: Counter[str] = Counter()
+        """What they have done, by the kind of its event."""
+        self.narrowing = 0.0
+        self.favour = 0.0
+        """From -1 for class II to 1 for class I."""
+        self.walls: set[tuple[int, int]] = set()
+        self.bursts: dict[int, tuple[float, float]] = {}
+        """Where each class's calls are coming from, while a burst of them lasts."""
+        self._left = [0.0, 0.0]
+
+    def tick(self, gestures: Sequence[Gesture], rules: Hands) -> list[Event]:
+        events, resting = [], None
+        for gesture in gestures:
+            act, x, y, dx, dy = gesture
+            if act is Act.REST:
+                resting = gesture
+            elif act is Act.BUILD and gesture.cell not in self.walls:
+                self.walls.add(gesture.cell)
+                events.append(Event("wall", x, y))
+            elif act is Act.RAZE and self.walls:
+                self.walls.remove(min(self.walls, key=lambda at: (math.dist(at, (x, y)), at)))
+            elif act is Act.CLEAR:
+                self.walls, self.favour, self._left = set(), 0.0, [0.0, 0.0]
+            elif act in (Act.TREAT, Act.SHOCK):
+                kind = int(act is Act.SHOCK)
+                self.bursts[kind], self._left[kind] = (x, y), _BURST_SECONDS
+                events.append(Event(act.value, x, y))
+            elif act is Act.SWEEP and rules.teaching:
+                # Class I counts upward and class II to the right.
+                pull = (-dy - dx) * _FAVOUR_PER_CELL * rules.teaching
+                self.favour = min(1.0, max(-1.0, self.favour + pull))
+                events.append(Event("teach", x, y, math.hypot(dx, dy)))
+        most = WIDEST - NARROWEST
+        wanted = most if resting else min(most, _PER_WALL * len(self.walls))
+        if resting and not self.narrowing:
+            events.append(Event("wall", resting.x, resting.y))
+        self.narrowing += min(_NARROWING * TICK, max(-_WIDENING * TICK, wanted - self.narrowing))
+        self.favour -= math.copysign(min(abs(self.favour), TICK / _FAVOUR_SECONDS), self.favour)
+        for kind in list(self.bursts):
+            self._left[kind] -= TICK
+            if self._left[kind] <= 0:
+                del self.bursts[kind]
+        for event in events:
+            self.met[event.kind] += 1
+        return events
+
+    @property
+    def meddling(self) -> Meddling:
+        lean = _FULL_LEAN * self.favour
+        surge = (_BURST_RATE * (0 in self.bursts), _BURST_RATE * (1 in self.bursts))
+        return Meddling(WIDEST - round(self.narrowing), surge, (lean, -lean))
