@@ -132,7 +132,7 @@ def study(settings: Settings, runs: int | None) -> Report:
             f"{score.revenue / optimum:.4f}",
             f"{curves[key][_SHORT]:.4f}" if key in curves else "",
             f"{score.violation:.1%}",
-            f"{score.refused_first:.1%}, {score.refused_second:.1%}",
+            f"{score.refused_first:.0%}/{score.refused_second:.0%}",
         )
         for key, score in final.items()
     ]

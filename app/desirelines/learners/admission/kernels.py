@@ -149,7 +149,7 @@ def period(traffic: int, kind: int, on: int, first: bool, luck: float) -> float:
 
 @kernel
 def target(earning: float, lapse: float, discount: float, onward: float) -> float:
-    """Eq. 3's c(s, a, Δt) + γ(Δt) max Q(s′, b), for revenue that flows at the rate `earning`."""
+    """Eq. 3's c(s, a, Δt) + γ(Δt) max Q(s', b), for revenue that flows at the rate `earning`."""
     kept = math.exp(-discount * lapse)
     return earning * (1 - kept) / discount + kept * onward
 

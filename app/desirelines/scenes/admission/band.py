@@ -47,7 +47,7 @@ class Band:
         end, flare = _LEFT + _LENGTH * self.width, self._flare
         full = min(end, _LEFT + _LENGTH * self.load)
         marks.line(_LEFT, _Y, end, _Y, 0.01, Ink.PAPER, 0.35)
-        marks.line(_LEFT, _Y, full, _Y, 0.01, Ink.WARM, 0.95, 0.07, blur=0.4)
+        marks.line(_LEFT, _Y, full, _Y, 0.005, Ink.WARM, 0.95, 0.05, blur=0.28)
         marks.disc(full, _Y, 0.09, Ink.PAPER, 1.0, blur=0.5)
         marks.line(end, _Y - 0.4, end, _Y + 0.4, 0.025, Ink.PAPER, 0.85)
         if self.width < 1:

@@ -117,7 +117,7 @@ class Calls:
             order = np.arange(math.ceil(count - 0.01))
             turn = math.tau * order / max(count, 1) + (0.5 - 0.8 * kind) * self._seconds
             at, shown = self.at + ring * np.exp(1j * turn), np.minimum(1, count - order)
-            marks.disc(at.real, at.imag, 0.13 * shown, INKS[kind], shown, blur=0.25)
+            marks.disc(at.real, at.imag, 0.1 * shown, INKS[kind], shown, blur=0.22)
         labels = []
         for call in self._calls:
             labels += self._draw_call(marks, call, calm)

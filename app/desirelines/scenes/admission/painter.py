@@ -23,7 +23,7 @@ def draw_coast(marks: Marks, waters: Waters, weight: float = 1.0, every: int = 1
     """`weight` thickens the line for a portrait, which needs only `every` so many points."""
     shore = waters.shore[::every]
     shore = shore[(shore.imag > -0.6) & (shore.imag < 30) & (shore.real > -1)]
-    inside = np.minimum(COLUMNS - shore.real, 27.6 - shore.imag)[1:]
+    inside = np.min([COLUMNS - 0.5 - shore.real, 27.6 - shore.imag, shore.imag], axis=0)[1:]
     alpha = 0.9 * (inside / 1.5).clip(0, 1)
     marks.path(points(shore), 0.012 * weight, Ink.PAPER, alpha, blur=0.1 * weight**0.5)
 

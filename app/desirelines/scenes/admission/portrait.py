@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from desirelines.learners.admission.kernels import ACCEPTED
-from desirelines.picture import Ink, Marks, Picture, Portrait
+from desirelines.picture import Force, Ink, Marks, Picture, Portrait
 from desirelines.scenes.admission.life import Life
 from desirelines.scenes.admission.painter import draw_coast
 from desirelines.scenes.admission.sea import CELLS, COLUMNS, EMPTY, Sea, knowledge, points
@@ -49,11 +49,16 @@ def portray(
     draw_coast(marks, waters, weight=4, every=3)
     home = sea.spread(life.mind.spent)
     home /= home.max() or 1.0
+    # A whirlpool marks the harbour, where it lived most.
+    harbour = CELLS.flat[home.argmax()]
+    whirl = Force(harbour.real, harbour.imag, 3.2, 2.4, outward=-0.3, spin=1.3 * sea.veer, grip=0.8)
+    marks.disc(harbour.real, harbour.imag, 0.3, Ink.PAPER, 0.95, blur=0.6)
     still_heat, fast_heat = tint(number)
     picture = Picture(
         flow=waters.flow,
         solid=np.zeros(CELLS.shape, np.float32),
-        light=(waters.light * (0.4 + 0.6 * home)).astype(np.float32),
+        light=(waters.light * (0.42 + 0.4 * home)).astype(np.float32),
+        forces=(whirl,),
         marks=marks.array(),
         still_heat=still_heat,
         fast_heat=fast_heat,

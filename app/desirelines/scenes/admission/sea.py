@@ -42,7 +42,7 @@ def _blur(at: Reals, size: int, width: float) -> Reals:
     return weights
 
 
-_VIGNETTE = smoothstep(np.minimum(COLUMNS - CELLS.real, CELLS.imag), -0.3, 2.2)
+_VIGNETTE = smoothstep(np.minimum(COLUMNS - CELLS.real, CELLS.imag), 0.4, 2.6)
 """Currents leave by the top and the right, where they would pile up into a bright line."""
 _ROUNDING = _blur(np.arange(float(_SHORE_POINTS)), _SHORE_POINTS, 3.0)
 
@@ -93,7 +93,7 @@ class Sea:
         luck = np.array([draw(seed, _SHAPE, count) for count in range(18)]).reshape(2, 9)
         self._ripples = 0.3 * 1.5 ** np.arange(9) * np.exp(1j * math.tau * luck[0])
         self._phases = math.tau * luck[1]
-        self.veer = 0.75 if luck[0, 0] < 0.5 else -0.75
+        self.veer = math.copysign(0.75 + 0.35 * luck[1, 0], 0.5 - luck[0, 0])
         """Radians by which the current is turned from the drift, so that it winds round its
         harbour instead of falling into it."""
         self._relief = self._roughness(CELLS, 4)
@@ -137,10 +137,10 @@ class Sea:
         )
         drift = (second * self._across - 1.7j * first * self._up) * np.exp(1j * self.veer)
         known = self.spread(mind.known)
-        swell = np.sin(0.62 * height + 0.9 * self._relief - 0.9 * seconds)
+        swell = np.sin(0.8 * height + 0.8 * self._relief - 1.1 * seconds)
         drift *= np.exp(0.2j * self._relief + 0.2j * swell)
         water = as_flow(np.dstack([drift.real, drift.imag]), 0.2).view(np.complex64)[..., 0]
-        water = water * (0.36 + 0.15 * known) * (1 + 0.3 * swell)
+        water = water * (0.36 + 0.12 * known) * (1 + 0.3 * swell)
 
         # Surf runs along the shore, and on land a slow wind follows the contours.
         alongshore = 1j * math.copysign(1, self.veer) * ashore
@@ -149,8 +149,8 @@ class Sea:
         land = smoothstep(height, -0.5, 0.7)
         wind = 0.11 * alongshore * np.exp(0.35j * self._relief)
         flow = water + (wind - water) * land
-        wet = (0.85 + 0.3 * known) * (1 + 0.3 * swell) - 0.25 * surf
-        dry = 0.24 * smoothstep(height, 0.6, 5) * (1 + 0.75 * np.sin(1.5 * height + self._relief))
+        wet = (0.8 + 0.25 * known) * (1 + 0.42 * swell * (1 - surf)) - 0.15 * surf
+        dry = 0.3 * smoothstep(height, 0.6, 5) * (1 + 0.75 * np.sin(1.5 * height + self._relief))
         light = (wet + (dry - wet) * land) * _VIGNETTE
         return Waters(np.dstack([flow.real, flow.imag]).astype("f4"), light, shore, inland, height)
 
