@@ -96,7 +96,7 @@ class Mind(NamedTuple):
 
 def worth(rule: Rule) -> NDArray[np.float64]:
     """(2,): the discounted revenue of one call."""
-    return np.array(rule.payoff) / (1 / HOLDING + rule.discount)
+    return np.array(rule.payoff, np.float64) / (1 / HOLDING + rule.discount)
 
 
 def open_sea() -> Coast:

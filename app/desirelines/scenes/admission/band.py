@@ -9,8 +9,8 @@ from desirelines.scenes.admission.sea import CELLS, Reals, smoothstep
 from desirelines.scenes.contract import TICK, Event, ease
 
 _LEFT, _LENGTH, _Y = 5.0, 32.0, 28.6
-_GLARING = 0.02
-"""The share of time in overload at which a time-lapse's flare is full."""
+_GLARING = 8
+"""The flare is full when the recent share of time in overload is this many times the limit."""
 _FLARE_GAP = 0.5
 _FOLLOW, _SWELL, _COOL = ease(0.3), ease(0.15), ease(0.7)
 SHADE: Reals = 1 - smoothstep(CELLS.imag, 25.6, 28.2)
@@ -24,6 +24,7 @@ class Band:
         self.width = 1.0
         self._heat = self._flare = 0.0
         self._now = self._overloaded = 0.0
+        self._recent_time = self._recent_overload = 0.0
         self._quiet = _FLARE_GAP
 
     def tick(self, life: Life, narrowing: float) -> list[Event]:
@@ -31,8 +32,10 @@ class Band:
         self.width = 1 - narrowing / WIDEST
         self._quiet += TICK
         events = []
+        self._recent_time += now - self._now - self._recent_time * _COOL
+        self._recent_overload += overloaded - self._overloaded - self._recent_overload * _COOL
         if overloaded > self._overloaded:
-            share = (overloaded - self._overloaded) / (now - self._now)
+            share = self._recent_overload / self._recent_time / life.settings.overload_limit
             self._heat = max(self._heat, min(1.0, share / _GLARING))
             if self._quiet >= _FLARE_GAP and self._heat > 0.3:
                 self._quiet = 0.0

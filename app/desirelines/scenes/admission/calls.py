@@ -159,5 +159,5 @@ class Calls:
         refused = call.outcome == REFUSED
         word = at[0] - 0.7j if refused else self.at - (_GATE + 0.5) * 1j
         text = "turned away" if refused else "let in"
-        marks.disc(word.real, word.imag - 0.2, 0.2, Ink.SHADE, 0.8 * alpha, blur=3.2)
+        marks.disc(word.real, word.imag - 0.2, 0.2, Ink.SHADE, 0.9 * alpha, blur=3.2)
         return [Label(text, max(2.0, word.real), max(1.0, word.imag), 0.8, alpha, italic=True)]

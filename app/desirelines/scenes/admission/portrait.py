@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from desirelines.learners.admission.kernels import ACCEPTED
-from desirelines.picture import Force, Ink, Marks, Picture, Portrait
+from desirelines.picture import Ink, Marks, Picture, Portrait
 from desirelines.scenes.admission.life import Life
 from desirelines.scenes.admission.painter import draw_coast
 from desirelines.scenes.admission.sea import CELLS, COLUMNS, EMPTY, Sea, knowledge, points
@@ -47,18 +47,14 @@ def portray(
         thread = thread[((thread > 0) & (thread < (COLUMNS, EMPTY.imag))).all(axis=1)]
         marks.disc(thread[:, 0], thread[:, 1], 0.1, Ink.PAPER, 0.5)
     draw_coast(marks, waters, weight=4, every=3)
+    # The water is brightest where it lived.
     home = sea.spread(life.mind.spent)
     home /= home.max() or 1.0
-    # A whirlpool marks the harbour, where it lived most.
-    harbour = CELLS.flat[home.argmax()]
-    whirl = Force(harbour.real, harbour.imag, 3.2, 2.4, outward=-0.3, spin=1.3 * sea.veer, grip=0.8)
-    marks.disc(harbour.real, harbour.imag, 0.3, Ink.PAPER, 0.95, blur=0.6)
     still_heat, fast_heat = tint(number)
     picture = Picture(
         flow=waters.flow,
         solid=np.zeros(CELLS.shape, np.float32),
-        light=(waters.light * (0.42 + 0.4 * home)).astype(np.float32),
-        forces=(whirl,),
+        light=(waters.light * (0.27 + 0.85 * home)).astype(np.float32),
         marks=marks.array(),
         still_heat=still_heat,
         fast_heat=fast_heat,

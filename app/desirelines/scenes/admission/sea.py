@@ -31,7 +31,8 @@ _FAMILIAR = 300
 
 def smoothstep(x: Reals, start: float, end: float) -> Reals:
     share = np.minimum(1, np.maximum(0, (x - start) / (end - start)))
-    return share * share * (3 - 2 * share)
+    eased: Reals = share * share * (3 - 2 * share)
+    return eased
 
 
 def _blur(at: Reals, size: int, width: float) -> Reals:
@@ -61,7 +62,8 @@ class Knowledge(NamedTuple):
 def knowledge(life: Life) -> Knowledge:
     welcome = 0.5 + 0.5 * np.tanh(life.keenness() / 0.1)
     known = np.minimum(1, np.log1p(life.mind.visits) / math.log(_FAMILIAR))
-    return Knowledge(life.coast * 1.0, welcome * np.reshape(life.rule.arrivals, (2, 1, 1)), known)
+    intake = welcome * np.reshape(life.rule.arrivals, (2, 1, 1))
+    return Knowledge(life.coast.astype(np.float64), intake, known)
 
 
 class Waters(NamedTuple):
@@ -96,6 +98,8 @@ class Sea:
         self.veer = math.copysign(0.75 + 0.35 * luck[1, 0], 0.5 - luck[0, 0])
         """Radians by which the current is turned from the drift, so that it winds round its
         harbour instead of falling into it."""
+        self._swell = 0.5 + 0.6 * luck[1, 1]
+        """Radians a cell."""
         self._relief = self._roughness(CELLS, 4)
 
     def place(self, n1: Any, n2: Any) -> Any:
@@ -137,7 +141,7 @@ class Sea:
         )
         drift = (second * self._across - 1.7j * first * self._up) * np.exp(1j * self.veer)
         known = self.spread(mind.known)
-        swell = np.sin(0.8 * height + 0.8 * self._relief - 1.1 * seconds)
+        swell = np.sin(self._swell * height + 0.8 * self._relief - 1.1 * seconds)
         drift *= np.exp(0.2j * self._relief + 0.2j * swell)
         water = as_flow(np.dstack([drift.real, drift.imag]), 0.2).view(np.complex64)[..., 0]
         water = water * (0.36 + 0.12 * known) * (1 + 0.3 * swell)
@@ -157,4 +161,4 @@ class Sea:
 
 def points(places: Places) -> Reals:
     """As `Marks.path` takes them."""
-    return np.c_[places.real, places.imag]
+    return np.column_stack([places.real, places.imag])

@@ -50,7 +50,7 @@ class Admission(Section):
         live=False,
     )
     variety: float = setting(
-        0.7,
+        1.0,
         "How far each life's arrival rates stray from those set: 1 is from half to double.",
         0,
         2,
