@@ -157,7 +157,7 @@ class Calls:
             return []
         alpha = calm * min(1.0, 5 * since, 2.5 * fading)
         refused = call.outcome == REFUSED
-        word = at[0] - 0.7j if refused else self.at - (_GATE + 0.5) * 1j
+        word = at[0] + 1.6 * away.real - 0.7j if refused else self.at - (_GATE + 0.5) * 1j
         text = "turned away" if refused else "let in"
         marks.disc(word.real, word.imag - 0.2, 0.2, Ink.SHADE, 0.9 * alpha, blur=3.2)
         return [Label(text, max(2.0, word.real), max(1.0, word.imag), 0.8, alpha, italic=True)]

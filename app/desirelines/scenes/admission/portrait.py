@@ -19,27 +19,32 @@ class Traits(NamedTuple):
     """The share of each class's calls."""
     trespass: float
     """The share of its time spent beyond the true coast."""
+    gilding: float
+    """Class I's share of the calls let in."""
 
 
 def character(traits: Traits, met: Counter[str]) -> str:
-    """How near the coast it lived, or what visitors did to it; then whom it let in."""
+    """Whom it carried, or what visitors did to it; then how many it turned away."""
     upbringing, weight = max(
         ("swayed", met["teach"] / 150),
         ("mobbed", (met["treat"] + met["shock"]) / 3),
         ("squeezed", met["wall"] / 2),
         key=lambda candidate: candidate[1],
     )
-    nerve = ("careful", "steady", "daring", "reckless")
-    manner = upbringing if weight >= 1 else nerve[np.digitize(traits.trespass, (0.15, 0.21, 0.27))]
+    means = ("humble", "thrifty", "even-handed", "prosperous", "gilded")
+    manner = (
+        upbringing if weight >= 1 else means[np.digitize(traits.gilding, (0.2, 0.27, 0.35, 0.44))]
+    )
     posts = ("host", "ferryman", "pilot", "harbourmaster", "gatekeeper")
-    return f"{manner} {posts[np.digitize(traits.refused_second, (0.25, 0.35, 0.44, 0.54))]}"
+    return f"{manner} {posts[np.digitize(traits.refused_second, (0.2, 0.31, 0.42, 0.51))]}"
 
 
 def portray(
     number: int, life: Life, twin: Life | None, sea: Sea, met: Counter[str], breeze: float
 ) -> Portrait:
     """An untouched life has no `twin`. `met` counts what visitors did, by the kind of its event."""
-    traits = Traits(*life.refused(), life.trespass())
+    let_in = life.mind.tally[ACCEPTED].tolist()
+    traits = Traits(*life.refused(), life.trespass(), let_in[0] / max(1, sum(let_in)))
     waters = sea.waters(knowledge(life), breeze)
     marks = Marks()
     if twin:
