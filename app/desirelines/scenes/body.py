@@ -4,11 +4,11 @@ import math
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from desirelines.picture import Force, Ink, Marks
 from desirelines.scenes.contract import TICK, ease
 
-_TAIL_TICKS = 32
 _GLIDE = ease(0.028)
 _FLINCH = 0.45
 _WAVE_SECONDS = 2.6
@@ -19,6 +19,8 @@ _WAVE_SPEED = 3.6
 
 class Body:
     """Places are in cells. `span` is that of the grid."""
+
+    tail_ticks = 32
 
     def __init__(self, x: float, y: float, span: float) -> None:
         self._span = span
@@ -31,7 +33,7 @@ class Body:
         self._lead = complex(x, y)
         self._bumped = False
         self._reborn_at: tuple[float, float] | None = None
-        self._tail = deque([(x, y)] * _TAIL_TICKS, _TAIL_TICKS)
+        self._tail = deque([(x, y)] * self.tail_ticks, self.tail_ticks)
         self._shown = 0.0
 
     def step(self, origin: tuple[float, float], target: tuple[float, float], bumped: bool) -> None:
@@ -39,6 +41,10 @@ class Body:
         if self._reborn_at:
             self._appear(*origin)
         self._origin, self._target, self._bumped = origin, target, bumped
+
+    def leap(self, x: float, y: float) -> None:
+        """Fade in somewhere else."""
+        self._appear(x, y)
 
     def arrive(self, start: tuple[float, float]) -> None:
         """This step enters the goal: melt into it, and come back at `start`."""
@@ -70,9 +76,13 @@ class Body:
         if self._waves and self._waves[0][2] > _WAVE_SECONDS:
             del self._waves[0]
 
+    def tail(self) -> NDArray[np.float64]:
+        """(n, 2) points, from the tip to the head."""
+        return np.array(self._tail)
+
     def draw(self, marks: Marks) -> list[Force]:
         x, y, size, shown = self.x, self.y, self._size, self._shown
-        tail = np.array(self._tail)
+        tail = self.tail()
         near = np.linspace(0, 1, len(tail))
         night = min(1.0, math.dist((x, y), self._target) ** 2) if self._reborn_at else 1.0
         # White alone would be lost in a white river, so the body carries its own night with it.

@@ -1,0 +1,110 @@
+"""The MAP tree as a plant. It stands on the maze, with a tier for each symbol remembered."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners.blht_tree import Nodes, map_tree
+from desirelines.picture import Ink, Marks
+from desirelines.scenes.blht.ground import Ground
+
+_SEGMENTS = (2, 8, 5, 3, 2)
+"""Of the trunk, and of a branch in each tier. Higher tiers have the last."""
+
+
+class Crown:
+    """Each array has a value for every node. A place is `across` (−1..1) and `up` (0..1)."""
+
+    def __init__(self, ground: Ground, nodes: Nodes, depth: int, most: int) -> None:
+        """Only the `most` visited nodes are drawn."""
+        self._ground, self._nodes, self._depth, self._most = ground, nodes, depth, most
+        self._across, self._aim, self._grown, self._girth, self._sap = np.zeros((5, len(nodes)))
+        self._wanted = np.zeros(len(nodes), np.bool_)
+        self._shown = np.zeros(1, np.int64)
+        self._wanted[0] = True
+
+    def arrange(self, tree: Nodes) -> None:
+        """Give each tip an equal share of the width, in the order of their histories."""
+        kept = map_tree(tree)
+        visits = tree["tried"][kept].sum(axis=1)
+        order = np.argsort(-visits, kind="stable")[: self._most]
+        kept, visits = kept[order], visits[order]
+        parent, depth = tree["parent"][kept], tree["depth"][kept]
+        tips = kept[~np.isin(kept, parent[depth > 0])]
+        symbols = [tree["context"][tips] >> 4 * level & 15 for level in range(self._depth)]
+        tips = tips[np.lexsort(symbols[::-1])]
+        total, count = np.zeros((2, len(tree)))
+        total[tips], count[tips] = (2 * np.arange(len(tips)) + 1) / len(tips) - 1, 1
+        for level in range(self._depth, 0, -1):
+            tier = depth == level
+            np.add.at(total, parent[tier], total[kept[tier]])
+            np.add.at(count, parent[tier], count[kept[tier]])
+        spread = min(1.0, 0.45 + len(tips) / 90)
+        self._aim[kept] = spread * total[kept] / count[kept]
+        new = kept[self._grown[kept] == 0]
+        self._across[new] = self._aim[new]
+        self._girth[kept] = (visits / max(1, visits[0])) ** 0.45
+        self._wanted[self._shown] = False
+        self._wanted[kept] = True
+        self._shown = np.union1d(kept, self._shown[self._grown[self._shown] > 0])
+
+    def grow(self, seconds: float) -> None:
+        """A branch sprouts once its parent is grown, and a pruned one draws back."""
+        at = self._shown
+        may = self._wanted[at] & ((self._grown[self._nodes["parent"][at]] > 0.8) | (at == 0))
+        self._grown[at] = np.clip(self._grown[at] + np.where(may, seconds, -seconds) / 0.9, 0, 1)
+        self._across[at] += (self._aim[at] - self._across[at]) * min(1.0, seconds / 1.2)
+        self._sap[at] *= max(0.0, 1 - seconds / 0.7)
+
+    def finish(self) -> None:
+        self._grown[self._shown] = 1
+
+    def use(self, leaf: int) -> None:
+        """Warm the path of the memory in use."""
+        for _ in range(self._nodes["depth"][leaf] + 1):
+            self._sap[leaf] += 0.55 * (1 - self._sap[leaf])
+            leaf = self._nodes["parent"][leaf]
+
+    def _up(self, at: NDArray[np.int64]) -> NDArray[np.float64]:
+        depth = self._nodes["depth"][at]
+        stunted = 0.75 * (at * 0.618034 % 1)
+        up: NDArray[np.float64] = 0.14 + 0.86 * (np.maximum(0, depth - stunted) / self._depth) ** 0.6
+        return up
+
+    def _place(
+        self, across: NDArray[np.float64], up: NDArray[np.float64], seconds: float
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """A dome, gnarled by two waves that sway it as they drift."""
+        columns, horizon = self._ground.grid[0], self._ground.horizon
+        bent = across + 0.018 * up * np.sin(7 * up + 9 * across + 0.5 * seconds)
+        x = columns * (0.5 + 0.47 * bent * up**0.85)
+        rise = up * (1 - 0.42 * bent**2) + 0.035 * up * np.sin(13 * bent * up - 0.35 * seconds)
+        return x, horizon * (1 - 0.92 * rise)
+
+    def draw(self, marks: Marks, seconds: float, weight: float = 1.0) -> None:
+        """`weight` thickens lines for a portrait."""
+        at = self._shown[self._grown[self._shown] > 0]
+        parent, depth = self._nodes["parent"][at], self._nodes["depth"][at]
+        pieces = np.take(_SEGMENTS, depth, mode="clip")
+        owner = np.repeat(np.arange(len(at)), pieces)
+        ends = np.cumsum(pieces)
+        piece = np.arange(len(owner)) - (ends - pieces)[owner]
+        node, stem = at[owner], parent[owner]
+        along = np.stack([piece, piece + 1]) / pieces[owner] * self._grown[node]
+        turned = 0.6 * along**2 * (3 - 2 * along) + 0.4 * along
+        foot = np.where(node > 0, self._up(stem), 0)
+        x, y = self._place(
+            self._across[stem] + (self._across[node] - self._across[stem]) * turned,
+            foot + (self._up(node) - foot) * along,
+            seconds,
+        )
+        size, sap, girth = self._ground.span, self._sap[node], self._girth[node]
+        radius = size * weight * (0.0022 + 0.017 * girth * (1.25 - 0.5 * along))
+        alpha = np.minimum(1, 0.42 + 1.1 * girth)
+        marks.line(x[0], y[0], x[1], y[1], radius[0], Ink.PAPER, alpha, radius[1])
+        if (warm := sap > 0.04).any():
+            (x0, x1), (y0, y1), (r0, r1) = x[:, warm], y[:, warm], radius[:, warm]
+            marks.line(x0, y0, x1, y1, r0, Ink.WARM, sap[warm] ** 0.6, r1, blur=0.045 * size)
+        tips = (ends - 1)[self._nodes["split"][at] == 0]
+        bud = size * weight**0.5 * self._grown[node[tips]]
+        bud *= 0.006 + 0.035 * np.minimum(0.3, girth[tips]) + 0.02 * sap[tips]
+        marks.disc(x[1, tips], y[1, tips], bud, Ink.WARM, 0.95, blur=4 * bud)

@@ -1,0 +1,156 @@
+"""The BLHT scene: a life that swells into a time-lapse, its twin, and what visitors do."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desirelines.learners import blht
+from desirelines.picture import Floats, Picture, Portrait
+from desirelines.scenes.blht.ground import Ground
+from desirelines.scenes.blht.life import Life
+from desirelines.scenes.blht.painter import SLOW_TICKS, Painter
+from desirelines.scenes.blht.portrait import portray
+from desirelines.scenes.blht.reading import Reading
+from desirelines.scenes.blht.settings import Blht
+from desirelines.scenes.blht.teacher import Teacher
+from desirelines.scenes.blht.witness import WATCHABLE, Witness
+from desirelines.scenes.contract import TICK, Act, Drive, Event, Gesture, Mood, Scene
+from desirelines.scenes.pace import Pace, shyness
+from desirelines.scenes.traces import Traces
+from desirelines.settings.sections import Settings
+
+_SLOW_START, _SLOW_END = 50, 110
+"""Steps at a stroll."""
+_SWELL, _EBB = 0.16, 0.45
+"""The pace gained for each step away from those."""
+_MOST_A_TICK = 400
+_OVERDUE = 8
+"""A trip this many times the longest shortest one counts as lost."""
+_NO_STEPS = np.empty(0, blht.STEP)
+
+
+class BlhtScene(Scene):
+    def __init__(self, seed: int, number: int, settings: Settings) -> None:
+        super().__init__(seed, number, settings)
+        self._own = settings.of(Blht)
+        self.ground = Ground(self._own.map)
+        self.life = Life(seed, self.ground.plan, self._own)
+        self.twin: Life | None = None
+        """It parts from the life at the first touch. Until then they are one."""
+        self._traces = Traces(self.life.maze)
+        self._teacher = Teacher(self.life)
+        self._painter = Painter(self.ground, self.life, self._traces)
+        self._pace = Pace(self._own.stroll)
+        self._owed = self._last_goal = 0
+        self._met: Counter[str] = Counter()
+        distances = self._own.map.distances(self._own.map.goal)
+        self._patience = _OVERDUE * max(distances[start] for start in self._own.map.starts)
+
+    def retune(self, settings: Settings) -> None:
+        super().retune(settings)
+        self._own = settings.of(Blht)
+        self.life.retune(self._own)
+        if self.twin:
+            self.twin.retune(self._own)
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        return self.ground.grid
+
+    @property
+    def age(self) -> float:
+        return self.life.age
+
+    @property
+    def steps(self) -> int:
+        return self.life.steps
+
+    @property
+    def witness(self) -> Witness:
+        return self._painter.witness
+
+    def mood(self) -> Mood:
+        return self._painter.mood()
+
+    def tick(
+        self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
+    ) -> list[Event]:
+        life, painter, body = self.life, self._painter, self.witness.body
+        events = self._feel(gestures)
+        wanted = self._wanted_pace() * shyness(body.x, body.y, hands, self.ground.span)
+        self._owed = min(_MOST_A_TICK, self._owed + self._pace.tick(wanted, drive))
+        log = self._walk(mortal=not drive.hold)
+        if self.twin:
+            # A time-lapse can cross a shock hundreds of times a second, so few are told.
+            met = log[log["extra"] != 0] if len(log) else log
+            for _, _, entered, *_, extra, _ in met[:2].tolist():
+                if extra > 0 or len(log) == 1 or painter.ticks % SLOW_TICKS == 0:
+                    kind, size = "eaten" if extra > 0 else "shocked", abs(extra) / blht.GOAL_REWARD
+                    events.append(Event(kind, *life.maze.centre(entered), size))
+            if painter.ticks % SLOW_TICKS == 3:
+                self._teacher.write(painter.reading, SLOW_TICKS * TICK)
+        self._met.update(event.kind for event in events)
+
+        hurried = wanted * drive.tempo > WATCHABLE
+        lost = not life.trials or life.steps - self._last_goal > self._patience
+        step = painter.tick(log, None if hurried else self._pace.stride, lost)
+        if step is not None:
+            kind = ("step", "goal", "bump", "step")[step["outcome"]]
+            events.append(Event(kind, *life.maze.centre(self.witness.cell), painter.hope()))
+            if step["outcome"] == blht.RETURNED and not hurried:
+                self._pace.wait(2 / self._own.stroll)
+        return events
+
+    def _feel(self, gestures: Sequence[Gesture]) -> list[Event]:
+        events = self._traces.tick(gestures, self.life.cell, self.settings.hands)
+        for event in events:
+            if event.kind in (Act.TREAT, Act.SHOCK):
+                self._teacher.scent(int(event.x), int(event.y))
+        for gesture in gestures:
+            if gesture.act is Act.CLEAR:
+                self._teacher.forget()
+            elif gesture.act is Act.SWEEP and self._teacher.sweep(
+                gesture, self.settings.hands.teaching
+            ):
+                events.append(Event("teach", *gesture[1:3], abs(complex(*gesture[3:]))))
+        if events and not self.twin:
+            self.twin = self.life.fork()
+        return events
+
+    def _wanted_pace(self) -> float:
+        own, steps = self._own, self.life.steps
+        haste = min(_SWELL * (steps - _SLOW_START), _EBB * (own.steps - steps - _SLOW_END))
+        return max(own.stroll, min(own.lapse, own.stroll + haste))
+
+    def _walk(self, mortal: bool) -> NDArray[np.void]:
+        """Each of the two plans at most once a tick, and the life waits for a twin that lags."""
+        life, twin, log = self.life, self.twin, _NO_STEPS
+        if self._owed and not (twin and life.steps - twin.steps > _MOST_A_TICK):
+            trials = life.trials
+            log = life.step(self._owed, mortal)
+            self._owed -= len(log)
+            if life.trials > trials:
+                self._last_goal = life.steps
+        if twin and twin.steps < life.steps:
+            twin.step(life.steps - twin.steps, mortal=False)
+        return log
+
+    def live_out(self) -> None:
+        self.life.live_out()
+
+    def picture(self) -> Picture:
+        return self._painter.picture(self.settings.hands)
+
+    def values(self) -> Floats:
+        return Reading(self.life).values()
+
+    def portrait(self) -> Portrait:
+        if self.twin:
+            self.twin.catch_up(self.life.steps)
+        seconds = self._painter.ticks * TICK
+        return portray(self.number, self.ground, self.life, self.twin, self._met, seconds)
+
+
+SCENE = BlhtScene
