@@ -47,7 +47,7 @@ class Rule(NamedTuple):
     slip: float
     """The chance that a move fails: half the time it stays, and else it goes to either side."""
     settling: float
-    """ε = exp(−settling × age)."""
+    """ε = exp(−settling × age), once it has found the goal. Until then every move is random."""
     steps: int
     trials: int
 
@@ -130,7 +130,8 @@ def live(
                 action = other
         if learning:
             lived = age(step, walker["trials"], rule.steps, rule.trials)
-            luck = draw(seed, _EXPLORE, step) / math.exp(-rule.settling * lived)
+            exploring = math.exp(-rule.settling * lived) if walker["trials"] else 1.0
+            luck = draw(seed, _EXPLORE, step) / exploring
             if luck < 1:
                 action = int(luck * ACTIONS)
 

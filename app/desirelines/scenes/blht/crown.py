@@ -38,7 +38,7 @@ class Crown:
             tier = depth == level
             np.add.at(total, parent[tier], total[kept[tier]])
             np.add.at(count, parent[tier], count[kept[tier]])
-        spread = min(1.0, 0.45 + len(tips) / 90)
+        spread = min(1.0, 0.55 + len(tips) / 60)
         self._aim[kept] = spread * total[kept] / count[kept]
         new = kept[self._grown[kept] == 0]
         self._across[new] = self._aim[new]
@@ -66,8 +66,10 @@ class Crown:
 
     def _up(self, at: NDArray[np.int64]) -> NDArray[np.float64]:
         depth = self._nodes["depth"][at]
-        stunted = 0.75 * (at * 0.618034 % 1)
-        up: NDArray[np.float64] = 0.14 + 0.86 * (np.maximum(0, depth - stunted) / self._depth) ** 0.6
+        stunted = 0.6 * (at * 0.618034 % 1)
+        up: NDArray[np.float64] = (
+            0.14 + 0.86 * (np.maximum(0, depth - stunted) / self._depth) ** 0.5
+        )
         return up
 
     def _place(
@@ -75,10 +77,10 @@ class Crown:
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """A dome, gnarled by two waves that sway it as they drift."""
         columns, horizon = self._ground.grid[0], self._ground.horizon
-        bent = across + 0.018 * up * np.sin(7 * up + 9 * across + 0.5 * seconds)
-        x = columns * (0.5 + 0.47 * bent * up**0.85)
-        rise = up * (1 - 0.42 * bent**2) + 0.035 * up * np.sin(13 * bent * up - 0.35 * seconds)
-        return x, horizon * (1 - 0.92 * rise)
+        bent = across + 0.024 * up * np.sin(7 * up + 7 * across + 0.5 * seconds)
+        x = columns * (0.5 + 0.5 * bent * up**0.7)
+        rise = up * (1 - 0.36 * bent**2) + 0.05 * up * np.sin(12 * bent * up - 0.35 * seconds)
+        return x, horizon * (1 - 0.86 * rise)
 
     def draw(self, marks: Marks, seconds: float, weight: float = 1.0) -> None:
         """`weight` thickens lines for a portrait."""
@@ -103,8 +105,10 @@ class Crown:
         marks.line(x[0], y[0], x[1], y[1], radius[0], Ink.PAPER, alpha, radius[1])
         if (warm := sap > 0.04).any():
             (x0, x1), (y0, y1), (r0, r1) = x[:, warm], y[:, warm], radius[:, warm]
-            marks.line(x0, y0, x1, y1, r0, Ink.WARM, sap[warm] ** 0.6, r1, blur=0.045 * size)
+            marks.line(x0, y0, x1, y1, r0, Ink.WARM, 0.9 * sap[warm], r1, blur=0.04 * size)
         tips = (ends - 1)[self._nodes["split"][at] == 0]
         bud = size * weight**0.5 * self._grown[node[tips]]
-        bud *= 0.006 + 0.035 * np.minimum(0.3, girth[tips]) + 0.02 * sap[tips]
-        marks.disc(x[1, tips], y[1, tips], bud, Ink.WARM, 0.95, blur=4 * bud)
+        bud *= 0.0065 + 0.018 * np.minimum(0.3, girth[tips]) + 0.007 * sap[tips]
+        glow = 0.55 + 0.45 * sap[tips]
+        marks.disc(x[1, tips], y[1, tips], bud, Ink.WARM, glow, blur=7 * bud)
+        marks.disc(x[1, tips], y[1, tips], 0.75 * bud, Ink.PAPER, 0.95)

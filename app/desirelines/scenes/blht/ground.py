@@ -35,10 +35,16 @@ class Ground:
             walls=frozenset(product(range(columns), range(rows))) - set(map(moved, floor)),
         )  # fmt: skip
 
-        # The sky's wind rises from the tree's foot and fans out; beside the maze it rises too.
+        # The wind is a fountain: up through the tree, over, and down beside the maze.
         y, x = np.mgrid[:rows, :columns] + 0.5
-        across, up = (x - columns / 2) / (columns / 2), (self.horizon - y) / self.horizon
-        wind = np.dstack([1.9 * across * (up > 0), -0.3 - 0.55 * np.maximum(0, up)])
-        near = np.exp(-1.3 * across**2) * (up > 0)
-        self.wind = wind * ((0.25 + 0.3 * near) / np.hypot(*wind.transpose(2, 0, 1)))[..., None]
-        self.sky = 0.4 + 0.35 * near
+        across, up = 2 * x / columns - 1, 1 - y / self.horizon
+        out = np.sin(np.pi * across * np.abs(across) ** 0.2) * (0.25 + 0.75 * np.clip(up, 0, 1))
+        rising = np.cos(np.pi * np.abs(across) ** 1.3) * np.clip(1.1 * (0.88 - up), 0, 0.6)
+        near = np.exp(-2 * across**2)
+        above = np.dstack([0.5 * out, -0.75 * rising])
+        beside = np.dstack(
+            [0.07 * np.sin(2.2 * y / self.span), 0.24 * np.clip((rows - y) / self.span - 0.6, 0, 1)]
+        )
+        self.wind = np.where(up[..., None] > 0, above, beside)
+        self.sky = np.where(up > 0, (0.4 + 0.35 * near) * (1 - 0.55 * up**2), 0.42 + 0.1 * up)
+        self.sky = np.maximum(0.15, self.sky)

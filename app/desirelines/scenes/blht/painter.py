@@ -20,7 +20,7 @@ from desirelines.settings.sections import Hands
 SLOW_TICKS = 6
 """What changes slowly is eased every sixth tick."""
 _ARRANGE_TICKS = 90
-_BRANCHES = 190
+_BRANCHES = 160
 _GHOSTS = 12
 _FOOTFALL_STEPS = 1500
 INERTIA = 0.55
@@ -65,7 +65,7 @@ class Painter:
         wear = np.sqrt(self._footfall / max(1.0, self._footfall.max()))
         self._wear += (wear - self._wear) * ease(0.8 / SLOW_TICKS)
         belief = np.sqrt(self.reading.belief(witness.leaf, self._footfall))
-        belief[witness.cell] = 0
+        belief[[witness.cell, life.maze.goal]] = belief[life.maze.solid] = 0
         lag = np.where(belief > self._ghosts, ease(0.08 / SLOW_TICKS), ease(0.35 / SLOW_TICKS))
         self._ghosts += (belief - self._ghosts) * lag
         self._known += ((life.trials > 0) - self._known) * ease(0.8 / SLOW_TICKS)
@@ -101,7 +101,9 @@ class Painter:
         forces += self._traces.draw(marks, rules)
         forces += self.witness.body.draw(marks)
         forces.append(Force(ground.grid[0] / 2, ground.horizon * 0.7, ground.span, light=0.6))
-        flow, light = under_sky(ground, self._flow, 0.95 + 0.75 * self._wear, 1.0)
+        glow = 0.9 + 0.45 * self._wear
+        glow[maze.goal] *= 1 - 0.75 * self._known  # every river ends there
+        flow, light = under_sky(ground, self._flow, glow, 1.0)
         return Picture(
             flow=flow,
             solid=self._traces.heights() * ground.inside,
@@ -109,6 +111,7 @@ class Painter:
             forces=tuple(forces),
             marks=marks.array(),
             inertia=INERTIA,
+            swirl=1 + 2.2 * (1 - self._age) ** 12,
             breeze=seconds,
         )
 
@@ -124,8 +127,9 @@ class Painter:
         marks.ring(x, y, 0.105 * size, 0.003 * size, Ink.PAPER, 0.7 * bright)
 
 
-def draw_horizon(marks: Marks, ground: Ground, weight: float = 1.0) -> None:
+def draw_horizon(marks: Marks, ground: Ground) -> None:
     """The maze's border is a wall too: the ground on which the tree stands."""
     (left, right), y = ground.sides, ground.horizon
-    marks.box(left, y - 0.05, right, y + 0.05, Ink.SHADE, 1.0, corner=0.05, blur=0.1)
-    marks.line(left, y, right, y, 0.004 * weight, Ink.PAPER, 0.35)
+    middle = (left + right) / 2
+    marks.line(middle, y, (left, right), y, 0.04, Ink.SHADE, 0.9, 0.0, blur=0.14)
+    marks.line(middle, y, (left, right), y, 0.005 * ground.span, Ink.PAPER, 0.6, 0.001)

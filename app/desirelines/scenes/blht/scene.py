@@ -1,5 +1,6 @@
 """The BLHT scene: a life that swells into a time-lapse, its twin, and what visitors do."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -43,7 +44,7 @@ class BlhtScene(Scene):
         self._teacher = Teacher(self.life)
         self._painter = Painter(self.ground, self.life, self._traces)
         self._pace = Pace(self._own.stroll)
-        self._owed = self._last_goal = 0
+        self._owed = self._last_goal = self._next_shock = 0
         self._met: Counter[str] = Counter()
         distances = self._own.map.distances(self._own.map.goal)
         self._patience = _OVERDUE * max(distances[start] for start in self._own.map.starts)
@@ -84,9 +85,9 @@ class BlhtScene(Scene):
         log = self._walk(mortal=not drive.hold)
         if self.twin:
             # A time-lapse can cross a shock hundreds of times a second, so few are told.
-            met = log[log["extra"] != 0] if len(log) else log
-            for _, _, entered, *_, extra, _ in met[:2].tolist():
-                if extra > 0 or len(log) == 1 or painter.ticks % SLOW_TICKS == 0:
+            for entered, extra in log[log["extra"] != 0][["entered", "extra"]].tolist():
+                if extra > 0 or painter.ticks >= self._next_shock:
+                    self._next_shock = painter.ticks + 2 * SLOW_TICKS
                     kind, size = "eaten" if extra > 0 else "shocked", abs(extra) / blht.GOAL_REWARD
                     events.append(Event(kind, *life.maze.centre(entered), size))
             if painter.ticks % SLOW_TICKS == 3:
@@ -114,7 +115,8 @@ class BlhtScene(Scene):
             elif gesture.act is Act.SWEEP and self._teacher.sweep(
                 gesture, self.settings.hands.teaching
             ):
-                events.append(Event("teach", *gesture[1:3], abs(complex(*gesture[3:]))))
+                length = math.hypot(gesture.dx, gesture.dy)
+                events.append(Event("teach", gesture.x, gesture.y, length))
         if events and not self.twin:
             self.twin = self.life.fork()
         return events

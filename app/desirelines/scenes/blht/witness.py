@@ -85,7 +85,7 @@ class Witness:
         return queue.popleft() if queue else None
 
     def _choose_stretch(self) -> None:
-        """The last whole trip if it is short; else the last steps, from where it stands if it can."""
+        """The last whole trip if it is short; else recent steps, if possible from here on."""
         recent = self._recent
         ends = np.flatnonzero(recent["outcome"] == blht.RETURNED) + 1
         here = np.flatnonzero(recent["cell"][: -_STRETCH // 3] == self.cell)
