@@ -40,8 +40,8 @@ def character(life: Life, figures: dict[str, float], met: Counter[str]) -> str:
     gaits = (
         ("wanderer", figures["reward"] <= 0),
         ("wall-tapper", figures["clumsiness"] > 0.005),
-        ("left-hander", figures["leaning"] < -0.012),
-        ("right-hander", figures["leaning"] > 0.012),
+        ("left-hander", figures["leaning"] < -0.044),
+        ("right-hander", figures["leaning"] > 0.044),
         ("navigator", True),
     )
     return f"{upbringing if weight >= 1 else memory} {next(g for g, fits in gaits if fits)}"
@@ -64,16 +64,17 @@ def portray(
 ) -> Portrait:
     """A life that nobody touched has no `twin`. `met` counts events by kind."""
     maze, exam, leaves = life.maze, life.examine(_EXAM_STEPS), count_leaves(life.mind.tree)
-    goal = life.plan.goal
+    advice = Reading(life).flow()
+    floor = len(maze.solid) - len(life.plan.walls)
     figures: dict[str, float] = {
         "steps": life.steps,
         "goals": life.trials,
         "twin_goals": (twin or life).trials,
         "leaves": leaves,
-        "leaves_a_cell": leaves / (len(maze.solid) - len(life.plan.walls)),
+        "leaves_a_cell": leaves / floor,
         "reward": float(exam["reward"].mean()),
         "clumsiness": float((exam["outcome"] == blht.BUMPED).mean()),
-        "leaning": float((exam["cell"] % maze.columns - goal[0]).mean() / maze.columns),
+        "leaning": float(advice[..., 0].sum() / floor),
     }
     marks = Marks()
     crown = Crown(ground, life.mind.nodes, life.rule.depth, _BRANCHES)
@@ -87,7 +88,7 @@ def portray(
     footfall = np.bincount(exam["cell"], minlength=len(maze.solid))
     worn = np.minimum(1, 5 * footfall / footfall.max())
     flow, light = under_sky(
-        ground, 1.1 * Reading(life).flow(), 0.28 + 0.1 * worn + 1.7 * nearness(route, maze), 1.2
+        ground, 1.1 * advice, 0.28 + 0.1 * worn + 1.7 * nearness(route, maze), 1.2
     )
     # At this size, darkness shows the walls as well as slabs would, and costs nothing.
     light[maze.solid.reshape(light.shape) & ground.inside] = 0
