@@ -8,7 +8,7 @@ imported on demand, so that reading settings never waits for numba.
 from importlib import import_module
 from typing import Any
 
-SCENES = ("dyna",)
+SCENES = ("dyna", "blht", "admission")
 
 
 def section_class(scene: str) -> Any:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from desirelines.commands import Freeze, NextLife, Set
+from desirelines.commands import ChangeScene, Freeze, NextLife, Set
 from desirelines.show.lives import first_opening
 from desirelines.show.show import Show
 from visitors import NORTH, kinds, new_show, settings, sweep, until, wait
@@ -80,3 +80,27 @@ def test_the_values_view_prints_each_cells_best_value():
     labels = {(int(x.x), int(x.y)): x.text for x in show.frame().panels[0].picture.labels}
     assert len(labels) == 54 - 7 - 1
     assert labels[8, 1] == f"{show.scene.life.mind.q[17].max():.2f}"
+
+
+def test_a_playlist_takes_scenes_in_turn_and_mixes_the_strip():
+    show = Show(first_opening(settings(life__playlist="BLHT, admission, dyna", life__ceremony=0.1)))
+    assert [each.scene for each in show.strip.portraits[:3]] == ["dyna", "admission", "blht"]
+    played = [show.scene_name]
+    for command in (NextLife(), ChangeScene("blht"), NextLife()):
+        show.apply(command)
+        wait(show, 0.2)
+        played.append(show.scene_name)
+    assert played == ["blht", "admission", "blht", "blht"]
+
+
+def test_the_worlds_particles_flow_on_from_one_scene_into_the_next():
+    show = Show(first_opening(settings()))
+    wait(show, 1)
+    first = show.frame().panels[0]
+    show.apply(ChangeScene("admission"))
+    for _ in range(8 * 120):
+        show.tick()
+        world = show.frame().panels[0]
+        assert (world.life, world.hung, world.opacity) == (first.life, 0, 1)
+    assert (show.scene_name, show.strip.portraits[0].number) == ("admission", 6)
+    assert world.picture.grid != first.picture.grid

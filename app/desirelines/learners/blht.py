@@ -19,7 +19,8 @@ from desirelines.learners.blht_tree import (
     extended,
     learn,
 )
-from desirelines.learners.luck import draw, kernel
+from desirelines.learners.compiled import kernel
+from desirelines.learners.luck import draw
 from desirelines.learners.maze import Maze
 
 MOVED, REACHED_GOAL, BUMPED, RETURNED = range(4)

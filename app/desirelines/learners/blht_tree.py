@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.learners.luck import kernel
+from desirelines.learners.compiled import kernel
 
 PERCEPTS = 16
 ACTIONS = 4

@@ -27,7 +27,8 @@ from desirelines.learners.admission.link import (
     Coast,
     Pair,
 )
-from desirelines.learners.luck import branch, draw, kernel
+from desirelines.learners.compiled import kernel
+from desirelines.learners.luck import branch, draw
 
 ACCEPTED, REFUSED, ENDED = range(3)
 """A step's outcome. Its way is `2 * outcome + class`."""

@@ -61,6 +61,9 @@ class AdmissionScene(Scene):
     def steps(self) -> int:
         return self.life.steps
 
+    def progress(self) -> tuple[float, float]:
+        return self.life.total("earned"), (self.twin or self.life).total("earned")
+
     def mood(self) -> Mood:
         return self._painter.mood()
 

@@ -72,6 +72,9 @@ class BlhtScene(Scene):
     def witness(self) -> Witness:
         return self._painter.witness
 
+    def progress(self) -> tuple[float, float]:
+        return self.life.trials, (self.twin or self.life).trials
+
     def mood(self) -> Mood:
         return self._painter.mood()
 
