@@ -79,9 +79,8 @@ def main() -> None:
     compiled = rates(plain=False)
     print("| Steps a second | Compiled | Plain Python |\n|---|--:|--:|")
     for name, each in compiled.items():
-        print(
-            f"| {name} | {each / 1e6:.1f} million | {f'{plain[name]:,.0f}' if name in plain else ''} |"
-        )
+        slowly = f"{plain[name]:,.0f}" if name in plain else ""
+        print(f"| {name} | {each / 1e6:.1f} million | {slowly} |")
     missed = [name for name, each in compiled.items() if each < GOAL]
     if missed := missed + ["no slower with age"] * (compiled[OLD] < 0.85 * compiled[YOUNG]):
         sys.exit("Missed: " + ", ".join(missed))

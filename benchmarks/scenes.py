@@ -61,9 +61,8 @@ def main() -> None:
             shows[name].apply(command)
             endings.append(np.percentile(frames(name, 7 * 60), 99))
         ratio = usual / np.median(steady["dyna"])
-        print(
-            f"| {name} | {usual:.1f} | {ratio:.2f}× | {slow:.1f} | {endings[0]:.1f} | {endings[1]:.1f} |"
-        )
+        tails = " | ".join(f"{each:.1f}" for each in (slow, *endings))
+        print(f"| {name} | {usual:.1f} | {ratio:.2f}× | {tails} |")
         missed += [f"{name}'s frame"] * int(ratio > LIMIT) + [f"{name}'s end"] * int(
             max(endings) > LIMIT * slow
         )
