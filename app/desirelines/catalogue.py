@@ -1,8 +1,8 @@
 """The list of scenes.
 
 A scene called NAME is the package `desirelines.scenes.NAME`, with `SECTION` in its `settings`
-module and `SCENE` in its `scene` module. Its study, if it has one, is `desirelines.study.NAME`. They are
-imported on demand, so that reading settings never waits for numba.
+module and `SCENE` in its `scene` module. Its study, if it has one, is `desirelines.study.NAME`.
+They are imported on demand, so that reading settings never waits for numba.
 """
 
 from importlib import import_module

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,10 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            found = super().load_overload(signature, context)
+            # numba's own method first loads its whole compiler and SciPy, which takes as long as
+            # all the rest of a start. Machine code from the cache needs only the runtime.
+            rtsys.initialize(context)
+            found = self._load_overload(signature, context)
         except Exception:  # a file that a power cut has cut short fails in many ways
             found = None
             with suppress(OSError):
