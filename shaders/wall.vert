@@ -27,8 +27,8 @@ void main() {
 #if CORE
     vec2 off = core * corner();
 #else
-    vec2 off = (quad & 4) == 0 ? mix(vec2(core.x, 0.0), vec2(0.5), corner())
-                               : mix(vec2(0.0, core.y), vec2(core.x, 0.5), corner());
+    vec2 off = !cored || (quad & 4) == 0 ? mix(vec2(core.x, 0.0), vec2(0.5), corner())
+                                         : mix(vec2(0.0, core.y), vec2(core.x, 0.5), corner());
 #endif
     vec2 at = solid + 0.5 + vec2(toward) * off;
     q = at - 0.5 - first;

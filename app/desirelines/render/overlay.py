@@ -9,6 +9,8 @@ from desirelines.render import colours
 from desirelines.render.device import Device, Texture, assign
 from desirelines.render.layout import Rect
 
+_SEEN_FROM = 4
+"""Pixels a cell. A smaller wall would be all edge, and the gap in the flow shows it better."""
 _CORED_FROM = 60
 """Pixels a cell. A smaller wall is not worth a second draw call."""
 
@@ -39,10 +41,12 @@ class Overlay:
     def walls(
         self, picture: Picture, rect: Rect, opacity: float, cells: Texture, lighting: dict[str, Any]
     ) -> None:
-        solid = np.argwhere(picture.solid.T > 0).astype("f4", order="C")
         grid = self._grid(rect, rect.width / picture.grid[0])
+        if grid[2] < _SEEN_FROM or not opacity:
+            return
+        solid = np.argwhere(picture.solid.T > 0).astype("f4", order="C")
         cored = grid[2] > _CORED_FROM
-        for array, quads in ((self._edges, 8), (self._cores, 4))[: 1 + cored]:
+        for array, quads in ((self._edges, 8), (self._cores, 4)) if cored else ((self._edges, 4),):
             assign(array.program, cells=cells, grid=grid, opacity=opacity, cored=cored, **lighting)
             self._draw(array, solid, quads)
 

@@ -1,0 +1,34 @@
+import re
+import subprocess
+
+import pytest
+from visitors import settings
+
+from desirelines.render import device
+from desirelines.render.projection import Projection
+from desirelines.render.renderer import Renderer
+
+
+@pytest.mark.parametrize("path", ["compute", "feedback"])
+def test_the_reference_compiler_accepts_every_shader(need, gl, monkeypatch, tmp_path, path):
+    """Mesa forgives things that Apple's, AMD's and Intel's drivers may not."""
+    need("glslangValidator")
+    sources, source = {}, device.Device.source
+
+    def noting(self, *files, **defines):
+        code = source(self, *files, **defines)
+        sources[code] = re.sub(r".*\.", "", files[-1])
+        return code
+
+    monkeypatch.setattr(device.Device, "source", noting)
+    monkeypatch.setattr(device, "_SOFTWARE", "no such renderer")
+    for fine in (False, True):
+        chosen = settings(screen__gl=path, particles__count=100)
+        Projection(Renderer(gl, chosen, (32, 32), fine, deep=fine).device)
+    assert len(sources) > 15
+    for code, stage in sources.items():
+        (tmp_path / f"shader.{stage}").write_text(code)
+        checked = subprocess.run(
+            ["glslangValidator", tmp_path / f"shader.{stage}"], capture_output=True, text=True
+        )
+        assert checked.returncode == 0, checked.stdout
