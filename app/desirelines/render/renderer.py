@@ -43,9 +43,11 @@ class Renderer:
         self.canvas = Canvas(self.device, self._passes, size, self.fine)
         self._time: float | None = None
 
-    def resize(self, size: tuple[int, int]) -> None:
-        if size != self.canvas.size:
+    def resize(self, size: tuple[int, int]) -> bool:
+        """Returns whether the size has changed, which loses the trails."""
+        if changed := size != self.canvas.size:
             self.canvas = Canvas(self.device, self._passes, size, self.fine)
+        return changed
 
     def layout(self, settings: Settings) -> Layout:
         return layout_for(self.canvas.size, settings.look.strip)

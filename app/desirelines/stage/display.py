@@ -76,7 +76,8 @@ class Display:
         """It is seen after `window.swap()`."""
         if size := self.window.size:
             settings = self._show.settings
-            self.renderer.resize(canvas_size(settings.screen, size))
+            if self.renderer.resize(canvas_size(settings.screen, size)) and self._show.frozen:
+                self.renderer.warm_up(frame, settings)  # or it would stay black until the thaw
             canvas = self.renderer.canvas
             own = []
             if settings.screen.test_card:

@@ -24,6 +24,7 @@ _EXPERIENCED = 3
 _PATIENCE = 8
 """With that many goals behind it, it rebels against lessons that lead nowhere for this many times
 the shortest trip."""
+_MOST_A_TICK = 200
 _SCENT_MOVES = 3
 _SCENT_VISITS = 2.0
 _SAVOUR_STEPS = 2.5
@@ -86,7 +87,7 @@ class DynaScene(Scene):
         wanted = self._own.scurry if self._lost else self._own.stroll
         wanted *= shyness(body.x, body.y, hands, span(*self.grid))
         if due := self._pace.tick(wanted, drive):
-            events += self._walk(due, mortal=not drive.hold)
+            events += self._walk(min(due, _MOST_A_TICK), mortal=not drive.hold)
         self._painter.tick(self._pace.stride, self._lost)
         return events
 
