@@ -34,14 +34,14 @@ def _partials(*rows: tuple[float, ...]) -> tuple[Partial, ...]:
 
 # Two partials a hair apart beat slowly, as those of any real bar or bell do.
 TIMBRES = {
-    "air": Timbre(0.105, None, 0.3, noise=Partial(1, 1), focus=(1.1, 30)),
+    "air": Timbre(0.056, None, 0.3, noise=Partial(1, 1), focus=(1.1, 30)),
     "drone": Timbre(
         0.085, None, 0.35,
         _partials((1, 1), (1.0023, 0.25), (2, 0.25), (2.9985, 0.1), (4.002, 0.035)),
     ),
     # A soft mallet on a tuned bar, whose second mode lies two octaves up.
     "step": Timbre(
-        0.2, 0.007, 0.55,
+        0.16, 0.007, 0.55,
         _partials((1, 1, 1.1), (1.003, 0.2, 1.3), (2, 0.22, 0.6), (3, 0.09, 0.35),
                   (4.01, 0.16, 0.2), (6.27, 0.03, 0.09), (9.9, 0.015, 0.05)),
         Partial(3, 0.12, 0.035),
@@ -49,19 +49,19 @@ TIMBRES = {
     "echo": Timbre(0.2, 0.03, 0.9, _partials((1, 1, 1.2), (2, 0.12, 0.6), (4.01, 0.04, 0.25))),
     # The first modes of a drum's skin.
     "knock": Timbre(
-        0.3, 0.005, 0.25,
+        0.25, 0.005, 0.25,
         _partials((1, 1, 1), (1.594, 0.5, 0.6), (2.136, 0.3, 0.4), (2.653, 0.16, 0.3)),
         Partial(3, 0.4, 0.25),
     ),
     # Hum, prime, twelfth and octaves. A church bell's minor third would quarrel with the mode.
     "bell": Timbre(
-        0.15, 0.006, 0.7,
+        0.19, 0.006, 0.7,
         _partials((0.5, 0.3, 1.3), (1, 1, 1.1), (1.0021, 0.4, 1.2), (2, 0.34, 0.7),
                   (2.996, 0.2, 0.45), (4.07, 0.1, 0.28), (5.43, 0.06, 0.16), (6.8, 0.03, 0.09)),
     ),
-    "shimmer": Timbre(0.04, 0.09, 1.6, _partials((1, 1, 1.4), (1.004, 0.6, 1.4), (2, 0.1, 0.8))),
+    "shimmer": Timbre(0.055, 0.09, 1.6, _partials((1, 1, 1.4), (1.004, 0.6, 1.4), (2, 0.1, 0.8))),
     "chord": Timbre(
-        0.105, 0.35, 0.8,
+        0.13, 0.35, 0.8,
         _partials((1, 1, 2.4), (1.0028, 0.35, 2.4), (2, 0.35, 1.7), (2.997, 0.16, 1.2),
                   (4.004, 0.07, 0.8), (6, 0.02, 0.5)),
     ),

@@ -24,7 +24,7 @@ class Tune:
         """Memory is heard as `echoes` of the steps, or else as a shimmer."""
         self._page = page
         self._echoes = echoes
-        self._register = 5 + 5 * page.luck(Luck.REGISTER)
+        self._register = 8 + 5 * page.luck(Luck.REGISTER)
         self._rests = _LONGEST_REST
         self._bells = 0
 

@@ -61,6 +61,10 @@ class Speakers:
         for child, deadline in self._leaving:
             child.close(max(0.0, deadline - time.monotonic()))
         self._leaving, self._outlet, self.status = [], None, "off"
+        if self.underruns:
+            log.warning(
+                "The sound ran dry %d times. A longer sound.buffer may help.", self.underruns
+            )
 
     @property
     def _playing(self) -> bool:

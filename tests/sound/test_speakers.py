@@ -1,0 +1,92 @@
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from desirelines.stage.speakers import Speakers
+from desirelines_sound.cues import RATE
+from listening import NO_PORTS, Room, decibels, eventually
+from visitors import settings
+
+
+@pytest.fixture
+def room(need):
+    need("pulseaudio", "parec")
+    with tempfile.TemporaryDirectory() as folder:  # short enough for a socket's name
+        room = Room(Path(folder))
+        room.open()
+        yield room
+        room.kill()
+
+
+def test_the_program_is_heard_and_again_after_the_sink_is_killed(room, tmp_path):
+    line = [sys.executable, "-m", "desirelines", "run", "--headless", "--data", tmp_path, *NO_PORTS]
+    log = tmp_path / "log"
+    with log.open("w") as file:
+        program = subprocess.Popen(
+            [*line, "--set=sound.device=pulse"], env=os.environ | room.variables, stderr=file
+        )
+    try:
+        eventually(room.sounds)
+        room.kill()
+        eventually(lambda: "silently" in log.read_text())
+        time.sleep(1.5)
+        room.open()
+        eventually(room.sounds)
+        back = room.heard()[room.heard().any(axis=1)]
+        assert decibels(back[: RATE // 20]) < -60
+        program.terminate()
+        assert program.wait(60) == 0
+        eventually(lambda: not room.heard()[-RATE // 10 :].any())
+    finally:
+        program.kill()
+        program.wait()
+    assert log.read_text().count("silently") == 1
+
+
+def test_it_follows_its_settings_and_replaces_a_child_that_hangs(room, monkeypatch, caplog):
+    def reaches(status, chosen):
+        eventually(lambda: speakers.play([], 0, chosen) or speakers.status.startswith(status))
+
+    def players():
+        children = set(psutil.Process().children()) - earlier
+        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+        return [child for child in alive if "spawn_main" in " ".join(child.cmdline())]
+
+    for name, value in room.variables.items():
+        monkeypatch.setenv(name, value)
+    earlier = set(psutil.Process().children())
+    absent, present = settings(sound__device="harmonium"), settings(sound__device="PULS")
+    speakers = Speakers(absent)
+    try:
+        reaches("silent: no sound device is called 'harmonium'", absent)
+        assert "'pulse'" in caplog.text
+        reaches("playing on pulse", present)
+        (hung,) = players()
+        hung.send_signal(signal.SIGSTOP)
+        reaches("silent: the device does not answer", present)
+        reaches("playing", present)
+        assert not hung.is_running()
+        reaches("off", settings(sound__enabled=False))
+    finally:
+        speakers.close()
+    assert not players()
+
+
+def test_without_portaudio_it_says_so_once_and_plays_on(cli, tmp_path):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    result = cli("run", "--headless", "--seconds", 3, *NO_PORTS)
+    assert result.returncode == 0
+    assert result.stderr.count("PortAudio is not installed") == 1
+
+
+def test_the_frame_loop_loads_nothing_heavy_for_it():
+    code = "import sys, desirelines.stage.speakers; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "sounddevice", "scipy"} & set(loaded)
