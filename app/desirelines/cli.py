@@ -3,11 +3,12 @@
 import json as jsonlib
 import logging
 import math
+import os
 import secrets
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, CycloptsError, Parameter, validators
 
@@ -16,7 +17,9 @@ from desirelines.errors import UserError, nearest, start_logging
 from desirelines.files import check_destination, data_folder
 
 if TYPE_CHECKING:
+    from desirelines.settings.layers import Layers
     from desirelines.settings.sections import Settings
+    from desirelines.show.takes import Take
 
 log = logging.getLogger("desirelines")
 
@@ -42,6 +45,16 @@ At = Annotated[float, _seconds(_LATEST)]
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))]
 
 
+def with_seed(settings: "Settings") -> "Settings":
+    """A fresh seed, which is logged, unless the settings name one."""
+    from desirelines.settings.sections import FRESH_SEED
+
+    if settings.life.seed == FRESH_SEED:
+        settings = settings.changed("life.seed", secrets.randbelow(10**9))
+        log.info("Seed %d", settings.life.seed)
+    return settings
+
+
 @Parameter(name="*", group="Settings")
 @dataclass(frozen=True)
 class Options:
@@ -59,31 +72,41 @@ class Options:
     """Short for screen.size, as WIDTHxHEIGHT."""
     particles: str | None = None
     """Short for particles.count."""
+    allow: list[str] | None = None
+    """Short for network.allow: an address or subnet that may control the piece. Repeatable."""
     data: Path | None = None
     """The folder for everything that the program stores."""
 
-    def settings(self, *extra: tuple[str, str]) -> "Settings":
-        from desirelines.settings.layers import load
+    def layers(self, *extra: tuple[str, str]) -> "Layers":
+        from desirelines.settings.layers import Layers
 
         short = {
             "scene": "life.scene", "seed": "life.seed",
             "size": "screen.size", "particles": "particles.count",
         }  # fmt: skip
-        assignments = [(f"--set {each}", each) for each in self.set or ()]
+        assignments = [("--scene", "life.playlist=[]")] if self.scene else []
+        assignments += [(f"--set {each}", each) for each in self.set or ()]
         for option, name in short.items():
             if (value := getattr(self, option)) is not None:
                 assignments.append((f"--{option} {value}", f"{name}={value}"))
-        return load(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
+        if self.allow:
+            assignments.append(("--allow", f"network.allow={','.join(self.allow)}"))
+        return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
 
     def seeded(self, *extra: tuple[str, str]) -> "Settings":
-        """The settings with a seed: a fresh one, which is logged, unless they name one."""
-        from desirelines.settings.sections import FRESH_SEED
+        return with_seed(self.layers(*extra).load())
 
-        settings = self.settings(*extra)
-        if settings.life.seed == FRESH_SEED:
-            settings = settings.changed("life.seed", secrets.randbelow(10**9))
-            log.info("Seed %d", settings.life.seed)
-        return settings
+    def take(self, file: Path | None) -> "Take":
+        """The take in `file` with the look that these options ask for, or an untouched show's."""
+        settings = self.layers().load() if file else self.seeded()
+        from desirelines.export.playback import restaged, untouched
+        from desirelines.show.takes import read_take
+
+        return (
+            restaged(read_take(file), settings, self.layers().look())
+            if file
+            else untouched(settings)
+        )
 
 
 _NONE = Options()
@@ -95,6 +118,7 @@ def run(
     *,
     fullscreen: bool = False,
     headless: bool = False,
+    monitor: bool = False,
     seconds: Annotated[float | None, _seconds(math.inf)] = None,
     options: Options = _NONE,
 ) -> None:
@@ -103,32 +127,124 @@ def run(
     Args:
         fullscreen: Fill the screen.
         headless: Open no window.
+        monitor: Print each OSC message, and what became of it.
         seconds: Stop after this long.
     """
-    settings = options.seeded(*[("--fullscreen", "screen.fullscreen=true")] * fullscreen)
-    from desirelines.stage.live import play
+    extra = [("--fullscreen", "screen.fullscreen=true")] * fullscreen
+    settings = options.seeded(*extra)
+    from desirelines.lock import sole_use
 
-    play(settings, data_folder(options.data), headless, seconds)
+    with sole_use(data_folder(options.data)):
+        from desirelines.stage.live import Plan, play
+
+        play(Plan(options.layers(*extra), settings, headless, monitor), seconds)
 
 
 @app.command
-def still(out: Path, /, *, at: At = 60, overwrite: bool = False, options: Options = _NONE) -> None:
+def gallery(
+    *,
+    fullscreen: bool = True,
+    headless: bool = False,
+    monitor: bool = False,
+    seconds: Annotated[float | None, _seconds(math.inf)] = None,
+    options: Options = _NONE,
+) -> None:
+    """Play it unattended and fullscreen, under a supervisor.
+
+    Args:
+        fullscreen: It always is.
+        headless: Open no window.
+        monitor: Log each OSC message, and what became of it.
+        seconds: Stop after this long.
+    """
+    from desirelines.gallery import supervisor
+    from desirelines.lock import sole_use
+
+    layers = replace(options.layers(("gallery", "screen.fullscreen=true")), forgiving=True)
+    if supervisor.RESTARTS in os.environ:
+        from desirelines.gallery.attendant import attend
+        from desirelines.stage.live import Plan
+
+        adapts = not any(
+            each.lower().startswith("particles.count") for _, each in layers.assignments
+        )
+        if attend(Plan(layers, with_seed(layers.load()), headless, monitor), adapts):
+            sys.exit(supervisor.QUIT)
+        return
+    memory = layers.load().gallery.memory
+    with sole_use(layers.data):
+        supervisor.keep_logs(layers.data)
+        supervisor.supervise(sys.argv[1:], memory, seconds)
+
+
+@app.command
+def lives(*, last: Count | None = None, json: bool = False, options: Options = _NONE) -> None:
+    """List the archive of finished lives, oldest first.
+
+    Args:
+        last: Only this many of the newest.
+        json: Print them as JSON, with their figures.
+    """
+    from desirelines.archive import Archive
+
+    found = Archive(data_folder(options.data)).lives(last or -1)
+    line = "{number:>7}  {time}  {scene:<9}  {character:<26}  {deeds}"
+    listed = "\n".join(line.format(**life) for life in found)
+    print(jsonlib.dumps(found) if json else listed or "No life has ended yet.")
+
+
+@app.command
+def doctor(*, options: Options = _NONE) -> None:
+    """Check graphics, screens, sound, ports, disk and settings. Exits with 1 on a problem."""
+    from desirelines.gallery.doctor import examine
+
+    fine = True
+    for finding in examine(options.layers()):
+        print(
+            f"{'ok' if finding.fine else 'PROBLEM':<8}{finding.subject}: {finding.words}",
+            flush=True,
+        )
+        fine &= finding.fine
+    sys.exit(0 if fine else 1)
+
+
+@app.command
+def still(
+    out: Path,
+    /,
+    *,
+    at: At | None = None,
+    take: Path | None = None,
+    life: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=2**62))] = None,
+    bits: Literal[8, 16] = 8,
+    overwrite: bool = False,
+    options: Options = _NONE,
+) -> None:
     """Render one frame as a PNG. It needs no screen.
 
     Args:
         out: The file to write.
-        at: Seconds after the first life's birth; 60 unless given.
+        at: Seconds after the first life's birth; unless given, 60, or a shorter take's end.
+        take: A take to replay, in place of an untouched show.
+        life: An archived life, whose portrait is printed in place of a frame.
+        bits: For each channel.
         overwrite: Replace the file if it exists.
     """
     check_destination(out, (".png",), overwrite)
-    settings = options.seeded()
-    from desirelines.export.still import develop, save_png
-    from desirelines.render.device import offscreen_context
-    from desirelines.render.renderer import Renderer
-    from desirelines.show.show import Show, first_opening
+    if life is not None and (take or at is not None):
+        raise UserError("--life prints a portrait, so it goes with neither --take nor --at.")
+    if life is None:
+        chosen = options.take(take)
+        from desirelines.export.still import print_frame
 
-    renderer = Renderer(offscreen_context(), settings, settings.screen.size, fine=True)
-    save_png(develop(Show(first_opening(settings)), renderer, at), out)
+        print_frame(out, chosen, take.name if take else None, at, bits)
+    else:
+        from desirelines.archive import Archive
+        from desirelines.export.still import print_portrait
+
+        layers = options.layers()
+        portrait, seed, _ = Archive(layers.data).entry(life)
+        print_portrait(out, portrait, layers.load().changed("life.seed", seed), bits)
     log.info("Saved %s", out)
 
 
@@ -222,7 +338,7 @@ def settings(*, json: bool = False, options: Options = _NONE) -> None:
     """
     from desirelines.settings.describe import as_toml
 
-    chosen = options.settings()
+    chosen = options.layers().load()
     print(chosen.model_dump_json(indent=2) if json else as_toml(chosen).rstrip())
 
 

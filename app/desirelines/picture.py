@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float32]
 
+Mix = tuple[tuple[str, float], ...]
+"""Palettes' names, with weights that add up to 1."""
+
 STRIP_LENGTH = 5
 MARK_WIDTH = 10
 MARK_ALPHA = 9
@@ -77,6 +80,8 @@ class Label(NamedTuple):
     align: float = 0.5
     italic: bool = False
     ink: Ink = Ink.PAPER
+    font: str = ""
+    """The path of a font file, if not the piece's own."""
 
 
 class Marks:
@@ -189,10 +194,20 @@ class Panel(NamedTuple):
     """Number, character and deeds."""
 
 
+class Sign(NamedTuple):
+    """Marks and type over everything else, a blackout too. Places are in pixels."""
+
+    marks: Floats
+    labels: tuple[Label, ...] = ()
+
+
 class Frame(NamedTuple):
     time: float
     """Seconds that the particles have flowed. It stands still in a pause."""
     panels: tuple[Panel, ...]
     """The world comes first."""
-    notice: tuple[tuple[str, str], ...] = ()
-    """Rows of two columns on a card over everything else."""
+    palettes: Mix = ()
+    """While the colours change. If it is empty, `look.palette` alone is used."""
+    shown: float = 1.0
+    """0 in a blackout."""
+    signs: tuple[Sign, ...] = ()

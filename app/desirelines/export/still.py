@@ -1,43 +1,77 @@
-"""One frame as a PNG."""
+"""Prints: one frame of a show, or one portrait by itself."""
 
-import os
+import math
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from desirelines.errors import UserError
-from desirelines.picture import Frame
-from desirelines.render.renderer import Renderer, run_up_times
-from desirelines.scenes.contract import TICK
-from desirelines.show.show import Show
+from desirelines.export.playback import Playback
+from desirelines.export.png import save_png
+from desirelines.export.run_up import CLOSE_ENOUGH, run_up
+from desirelines.picture import Frame, Panel, Portrait
+from desirelines.render.device import offscreen_context
+from desirelines.render.particles import LONGEST_LIFE
+from desirelines.render.renderer import Renderer
+from desirelines.settings.describe import as_toml
+from desirelines.settings.sections import Settings, declarations
+from desirelines.show.takes import Take
 
 _RATE = 60
+_USUAL_MOMENT = 60
 
 
-def frame_at(show: Show, seconds: float) -> Frame:
-    """Tick the show on to `seconds`. Before its present, its picture stands and only flows."""
-    while show.ticks < round(seconds / TICK):
-        show.tick()
-    return show.frame(seconds - show.ticks * TICK)
+def print_frame(out: Path, take: Take, name: str | None, at: float | None, bits: int) -> None:
+    """`name` is the take's, if it is a real one and so has an end."""
+    length = take.seconds if name else math.inf
+    if at is not None and at > length:
+        raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
+    at = min(_USUAL_MOMENT, length) if at is None else at
+    playback = Playback(take)
+    pixels = develop(playback, _renderer(take.opening.settings, bits), at)
+    subject = f"Life {playback.show.scene.number}, at {at:g} s" + (f" of {name}" if name else "")
+    save_png(pixels, out, metadata(playback.show.settings, subject))
 
 
-def develop(show: Show, renderer: Renderer, seconds: float) -> NDArray[np.uint8]:
+def print_portrait(out: Path, portrait: Portrait, settings: Settings, bits: int) -> None:
+    pixels = develop_portrait(portrait, _renderer(settings, bits), settings)
+    subject = f"Life {portrait.number}: {portrait.character}, {portrait.deeds}"
+    save_png(pixels, out, metadata(settings, subject))
+
+
+def _renderer(settings: Settings, bits: int) -> Renderer:
+    return Renderer(offscreen_context(), settings, settings.screen.size, fine=True, deep=bits == 16)
+
+
+def develop(playback: Playback, renderer: Renderer, seconds: float) -> NDArray[Any]:
     """The pixels at `seconds` after the show's opening."""
-    for time, trails in run_up_times(seconds, show.settings, _RATE):
-        (renderer.draw if trails else renderer.skip)(frame_at(show, time), show.settings)
-    renderer.draw(frame_at(show, seconds), show.settings)
+    run_up(playback, renderer, seconds, _RATE, CLOSE_ENOUGH)
+    renderer.draw(playback.frame_at(seconds), playback.show.settings)
     return renderer.pixels()
 
 
-def save_png(pixels: NDArray[np.uint8], path: Path) -> None:
-    """The file appears whole or not at all."""
-    partial = path.with_name(f".{os.getpid()}-{path.name}")
-    try:
-        Image.fromarray(pixels).save(partial, "PNG", compress_level=2)
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        partial.unlink(missing_ok=True)
+def develop_portrait(portrait: Portrait, renderer: Renderer, settings: Settings) -> NDArray[Any]:
+    """The pixels of a portrait that has the whole screen."""
+    settings = settings.with_values({"look.strip": False})
+    # A portrait is lit to read at the size of a postage stamp, where its sparks crowd.
+    picture = replace(portrait.picture, light=portrait.picture.light * 1.4)
+    panels = (Panel(0, portrait.number, picture, 0, 0),)
+    drawing = round(CLOSE_ENOUGH * settings.look.trail * _RATE)
+    for back in range(drawing + round(LONGEST_LIFE * _RATE), -1, -1):
+        frame = Frame(-back / _RATE, panels)
+        (renderer.draw if back <= drawing else renderer.skip)(frame, settings)
+    return renderer.pixels()
+
+
+def metadata(settings: Settings, subject: str) -> dict[str, str]:
+    """A print travels, so it says nothing of the venue, and a map goes without its folder."""
+    names = [name for name, declared in declarations().items() if declared.owner != "venue"]
+    return {
+        "Software": f"Desire Lines {version('desirelines')}",
+        "Description": subject,
+        "Seed": str(settings.life.seed),
+        "Settings": as_toml(settings.without_folders(), names),
+    }

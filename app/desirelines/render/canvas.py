@@ -6,6 +6,7 @@ There are two layers of trails. The sparks' is at full size. The dust's is too i
 
 from typing import Any
 
+from desirelines.picture import Mix
 from desirelines.render import colours
 from desirelines.render.device import R32UI, Device, PixelPass, Target
 from desirelines.render.particles import DUST_GAIN, Step
@@ -19,14 +20,15 @@ _GLOW = 0.6
 class Passes:
     """The canvas's shaders, which outlive a change of size."""
 
-    def __init__(self, device: Device, fine: bool) -> None:
-        self.packed = device.compute and device.software and not fine
+    def __init__(self, device: Device, fine: bool, deep: bool) -> None:
+        self.deep = deep
+        self.packed = device.compute and device.software and not fine and not deep
         self.fade = None if device.compute else PixelPass(device, "fade")
         self.gather = PixelPass(device, "gather", DUST_GAIN=DUST_GAIN)
         self.blur = PixelPass(device, "blur")
         self.mist = PixelPass(device, "mist", DUST_GAIN=DUST_GAIN)
         self.develop = PixelPass(device, "develop")
-        self.finish = PixelPass(device, "finish", self.packed)
+        self.finish = PixelPass(device, "finish", self.packed, DEEP=deep)
 
 
 class Canvas:
@@ -39,15 +41,15 @@ class Canvas:
             scale = min(1.0, rows / min(size))
             return round(size[0] * scale), round(size[1] * scale)
 
-        self.screen = Target(device, size, 4, "f1")
+        self.screen = Target(device, size, 4, "nu2" if passes.deep else "f1")
         self._mist = Target(device, size if fine else shrunk(_MIST_ROWS), 2, "f4")
         sums = (1, "u4") if device.compute else (2, "f4")
         self.trails = Target(device, size, *sums), Target(device, self._mist.size, *sums)
         """The sparks' and the dust's."""
         self._glow = [Target(device, shrunk(_GLOW_ROWS), 2, "f4") for _ in range(2)]
         self._ramp = device.texture((colours.TABLE[1], 1), 4, "f4")
-        self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f2")
-        self._palette = ""
+        self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f4")
+        self._palette: Mix = ()
 
     def _reading(self, trail: Target, step: Step) -> dict[str, Any]:
         """Bind a trail, and give the uniforms of `lib/trail.glsl`."""
@@ -76,10 +78,10 @@ class Canvas:
         halo = self._glow[0].texture
         self._passes.mist.run(self._mist, halo=halo, glow=_GLOW * look.glow, **reading)
 
-    def finish(self, look: Look, step: Step) -> None:
-        if look.palette != self._palette:
-            self._palette = look.palette
-            self._ramp.write(colours.ramp(look.palette))
+    def finish(self, look: Look, palette: Mix, step: Step) -> None:
+        if palette != self._palette:
+            self._palette = palette
+            self._ramp.write(colours.ramp(palette))
             self._passes.develop.run(self._table, ramp=self._ramp)
         uniforms = self._reading(self.trails[0], step)
         if self._passes.packed:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from desirelines.picture import Floats, Picture
+from desirelines.picture import Floats, Mix, Picture
 from desirelines.render import colours
 from desirelines.render.device import Device, Texture, assign
 from desirelines.render.layout import Rect
@@ -16,11 +16,13 @@ _CORED_FROM = 60
 class Overlay:
     """Draws into the framebuffer in use."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, deep: bool) -> None:
         gl = device.gl
         self._vertices = gl.buffer(reserve=64, dynamic=True)
         self._cores, self._edges = (
-            gl.vertex_array(device.program("wall", CORE=core), [(self._vertices, "2f", "solid")])
+            gl.vertex_array(
+                device.program("wall", CORE=core, DEEP=deep), [(self._vertices, "2f", "solid")]
+            )
             for core in (True, False)
         )
         self._marks = gl.vertex_array(
@@ -29,7 +31,7 @@ class Overlay:
         )
         self._screen = (1, 1)
 
-    def begin(self, screen: tuple[int, int], palette: str) -> None:
+    def begin(self, screen: tuple[int, int], palette: Mix) -> None:
         self._screen = screen
         for array in (self._cores, self._edges, self._marks):
             assign(array.program, screen=screen, rim=min(screen) / 1080, inks=colours.inks(palette))

@@ -1,0 +1,47 @@
+"""Snapshots, saved without holding up a frame."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from desirelines.errors import UserError
+from desirelines.settings.sections import Settings
+
+log = logging.getLogger(__name__)
+
+_MOST_UNSAVED = 3
+
+
+class Snapshots:
+    def __init__(self, data: Path) -> None:
+        self._folder = data / "snapshots"
+        self._saver = ThreadPoolExecutor(1)
+        self._unsaved: list[Future[None]] = []
+
+    def save(self, pixels: Callable[[], NDArray[Any]], settings: Settings, life: int) -> None:
+        self._unsaved = [each for each in self._unsaved if not each.done()]
+        if len(self._unsaved) >= _MOST_UNSAVED:
+            log.warning("No snapshot: %d are still being saved.", _MOST_UNSAVED)
+            return
+        path = self._folder / f"{datetime.now().strftime('%Y-%m-%d_%H-%M-%S.%f')[:-3]}.png"
+        self._unsaved.append(self._saver.submit(_save, pixels(), path, settings, life))
+
+    def close(self) -> None:
+        self._saver.shutdown()
+
+
+def _save(pixels: NDArray[Any], path: Path, settings: Settings, life: int) -> None:
+    # Imported on this thread, since most shows never need FFmpeg.
+    from desirelines.export.png import save_png
+    from desirelines.export.still import metadata
+
+    try:
+        save_png(pixels, path, metadata(settings, f"A snapshot of life {life}"))
+        log.info("Saved %s", path)
+    except UserError as error:
+        log.warning("The snapshot was not saved. %s", error)
