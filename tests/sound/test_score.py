@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from desirelines.catalogue import SCENES
+from desirelines.commands import Blackout, LiftHand, MoveHand, Panic, ShockAt
 from desirelines.export.soundtrack import Soundtrack, performance, save_sound
 from desirelines.scenes.contract import Event, Mood
 from desirelines.score import Score
@@ -13,7 +14,6 @@ from desirelines.score.page import Page
 from desirelines.score.phrases import ANSWERS
 from desirelines.score.tune import Tune
 from desirelines.settings.sound import MODES
-from desirelines.show.commands import LiftHand, MoveHand, Shock
 from desirelines_sound.cues import RATE, Layout
 from listening import between, click, decibels, decode, follow, loudness, notes, render, tonality
 from visitors import new_show
@@ -48,7 +48,7 @@ def test_64_hands_at_the_fastest_tempo_make_no_click_dc_or_nan(scene):
     for tick in range(480):
         places[::2] = (places[::2] + random.normal(0.004, 0.004, (32, 2))) % 1
         hands = [MoveHand(hand, *place) for hand, place in enumerate(places.tolist())]
-        extra = [LiftHand(tick % 64), Shock(*random.random(2).tolist())]
+        extra = [LiftHand(tick % 64), ShockAt(*random.random(2).tolist())]
         track.feed(show.tick(hands + extra))
     samples = track.pull(12 * RATE)
     print(click(samples), abs(samples.mean(axis=0)).max())
@@ -130,11 +130,11 @@ def test_an_event_is_answered_in_its_own_tick(kind):
 def test_panic_and_blackout_leave_no_note():
     show, score = new_show(), Score()
     cues, _ = follow(show, 3, score)
-    panic = score.tick(show, [Event("death"), Event("panic")])
+    panic = score.tick(show, [Event("death"), *show.tick([Panic()])])
     assert decibels(between(render(cues + panic, 4), 3.15, 4)) < -90
-    show.blackout = True
+    show.apply(Blackout(True))
     cues += follow(show, 2, score)[0]
-    show.blackout = False
+    show.apply(Blackout(False))
     samples = render(cues + follow(show, 2, score)[0], 7)
     assert decibels(between(samples, 3.2, 5)) < -90 < -40 < decibels(between(samples, 6, 7))
 

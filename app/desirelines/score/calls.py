@@ -14,6 +14,8 @@ SEATS = (12, 19, 16, 24, 21, 26, 14, 28, 31, 33), (0, 7, -5, 4, 9, 2)
 SECONDS = 2.0
 
 _FULL_CHOIR = 10
+_LOAD_LAG = 1.5
+"""Seconds that an eased load may need to catch up with a call."""
 _TIME_LAPSE = 10.0
 """With more events a second than this, a scene may be telling only a sample of them."""
 _BUSY_FADE = 0.9
@@ -85,9 +87,9 @@ class Calls:
         self._busy *= _BUSY_FADE
         missing = mood.load * _FULL_CHOIR - len(self._choir)
         allowed = 1.0 if self._hurried else 0.5 + _FULL_CHOIR * mood.load / 2
-        if abs(missing) > allowed and page.since("call") > (0 if self._hurried else 1.5):
-            if page.turn("choir", 0.3):
-                self._join() if missing > 0 else self._leave()
+        settled = self._hurried or page.since("call") > _LOAD_LAG
+        if abs(missing) > allowed and settled and page.turn("choir", 0.3):
+            (self._join if missing > 0 else self._leave)()
         for voice in self._choir:
             if voice.sung % self._renewal == 0:
                 level = (1 - voice.semitones / 55) * page.breath() / max(1, len(self._choir)) ** 0.2

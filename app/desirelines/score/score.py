@@ -23,7 +23,7 @@ class _Parts:
 
     def __init__(self, show: Show) -> None:
         self.page = page = Page(show.scene, Key.of(show.settings.sound), show.ticks)
-        self.tune = tune = Tune(page, echoes=show.settings.life.scene in _ECHOING)
+        self.tune = tune = Tune(page, echoes=show.scene_name in _ECHOING)
         self.calls = calls = Calls(page, _PULSE_TICKS * TICK)
         self.voiced: dict[str, Callable[[Event], None]] = {
             "step": tune.step, "bump": tune.bump, "goal": tune.goal,
@@ -48,12 +48,11 @@ class Score:
             self._parts = _Parts(show)
         parts, page, sound = self._parts, self._parts.page, show.settings.sound
         page.tick = show.ticks
-        now = show.ticks * TICK
         cues: list[Cue] = []
         if sound is not self._sound:
             self._sound, page.key = sound, Key.of(sound)
             levels = tuple(getattr(sound, voice) for voice in VOICES)
-            cues.append(Mix(now, sound.level, sound.reverb, levels))
+            cues.append(Mix(show.time, sound.level, sound.reverb, levels))
 
         hush = show.blackout and not self._blackout
         self._blackout = show.blackout
@@ -73,7 +72,7 @@ class Score:
         if hush or show.blackout:
             page.erase()
         if hush:
-            cues.append(Hush(now))
+            cues.append(Hush(show.time))
         if notes := page.due():
             cues += [note for note in notes if getattr(sound, note.voice)]
         return cues

@@ -39,8 +39,11 @@ class Speakers:
         self._complained = False
         self.play((), 0.0, settings)
 
-    def play(self, cues: Iterable[Cue], now: float, settings: Settings) -> None:
-        """Call it once a frame, with the cues of that frame's ticks and the show's time."""
+    def play(self, cues: Iterable[Cue], now: float, settings: Settings, gain: float = 1.0) -> None:
+        """Call it once a frame, with the cues of that frame's ticks and the show's time.
+
+        The sound fades to `gain`, 0..1, which is the venue's and no part of the show.
+        """
         clock = time.monotonic()
         self._follow(settings, clock)
         self._reap(clock)
@@ -53,7 +56,7 @@ class Speakers:
         cues = [*(() if was_playing else self._mix), *cues]
         self._mix = [cue for cue in cues if isinstance(cue, Mix)][-1:] or self._mix
         if self._child and self._playing:
-            self._child.link.send(Batch(cues, now))
+            self._child.link.send(Batch(cues, now, gain))
 
     def close(self) -> None:
         """Fade out and end the child. This alone waits, for at most a second and a half."""

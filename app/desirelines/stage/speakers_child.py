@@ -30,6 +30,7 @@ class Batch(NamedTuple):
 
     cues: list[Cue]
     now: float
+    gain: float
 
 
 class Report(NamedTuple):
@@ -99,17 +100,18 @@ def _play(link: Link, sounddevice: Any, outlet: Outlet) -> None:
     )
     stream.start()
     timing = Timing()
-    fade, underruns = 0.0, 0
+    fade, wanted, underruns = 0.0, 0.0, 0
     while link.open or fade > 0:
         for batch in link.receive():
             cues = timing.admit(batch.cues, batch.now, synth.frame)
             synth.schedule(cues, timing.offset)
+            wanted = batch.gain**0.5
         if synth.frame % _REPORT_FRAMES == 0:
             link.send(Report("playing", name, underruns))
             underruns = 0
         block = synth.render(BLOCK)
-        was, change = fade, BLOCK / RATE / (_FADE_IN if link.open else -_FADE_OUT)
-        fade = min(1.0, max(0.0, fade + change))
+        was, gap = fade, wanted * link.open - fade
+        fade += min(BLOCK / RATE / _FADE_IN, max(-BLOCK / RATE / _FADE_OUT, gap))
         if min(was, fade) < 1:
             block *= np.linspace(was, fade, BLOCK, endpoint=False, dtype=np.float32)[:, None] ** 2
         # A stream runs dry as it starts, while the fade still hides it.
