@@ -267,7 +267,8 @@ def record(
     check_destination(out, (".wav", ".flac"), overwrite)
     settings = options.seeded()
     from desirelines.export.soundtrack import performance, save_sound
-    from desirelines.show.show import Show, first_opening
+    from desirelines.show.lives import first_opening
+    from desirelines.show.show import Show
 
     pieces = performance(Show(first_opening(settings)), settings.sound.placed, seconds)
     log.info("Saved %s (%.1f s)", out, save_sound(pieces, out, settings.sound.speakers))

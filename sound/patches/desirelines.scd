@@ -22,7 +22,8 @@ var timbres = (
 );
 
 s.waitForBoot {
-	var dry = Bus.audio(s, 2), certainty = Bus.control(s), notes = Group(s), hall, hush;
+	var dry = Bus.audio(s, 2), certainty = Bus.control(s), notes = Group(s);
+	var halls = Group.after(notes), hush;
 	var listen = { |path, action| OSCdef(path, action, path, recvPort: port) };
 	// A time tag that lies ahead becomes the server's own, which is exact.
 	var onTime = { |time, action|
@@ -33,35 +34,35 @@ s.waitForBoot {
 	timbres.keysValuesDo { |name, timbre|
 		var gain, attack, noise, ratios, levels;
 		#gain, attack, noise, ratios, levels = timbre;
-		SynthDef("dl_" ++ name, { |pitch = 60, level = 1, x = 0.5, seconds = 1, gate = 1|
+		SynthDef("dl_" ++ name, { |pitch = 60, level = 1, x = 0.5, seconds = 1|
 			var hertz = pitch.midicps, held = attack == 0;
 			var shape = if(held) { Env.sine(seconds) } {
 				Env.perc(attack, seconds - attack, 1, [\sin, -6])
 			};
 			var envelope = EnvGen.ar(shape, doneAction: 2);
-			var cut = EnvGen.ar(Env.cutoff(0.06), gate, doneAction: 2);
 			// In a struck note the higher partials die first. The air narrows as the learner grows sure.
 			var fades = if(held) { 1 } { envelope.abs ** (ratios - 1).max(0).sqrt };
 			var tone = (SinOsc.ar(hertz * ratios) * levels * fades).sum;
 			var width = certainty.kr.lag(0.5).linexp(0, 1, 0.8, 0.04);
 			var air = BPF.ar(PinkNoise.ar, hertz, width) * noise / width.sqrt;
-			Out.ar(dry, Pan2.ar((tone + air) * envelope * cut * level * gain, 2 * x - 1));
+			Out.ar(dry, Pan2.ar((tone + air) * envelope * level * gain, 2 * x - 1));
 		}).add;
 	};
 	SynthDef(\dl_hall, { |gate = 1|
 		var sound = In.ar(dry, 2), wet = FreeVerb2.ar(sound[0], sound[1], 0.35, 0.88, 0.6);
 		var fade = EnvGen.ar(Env.asr(0.06, 1, 0.06), gate, doneAction: 2);
-		Out.ar(0, Limiter.ar(LeakDC.ar(wet), -4.dbamp, 0.002) * fade);
+		Out.ar(0, Limiter.ar(LeakDC.ar(wet) * 1.5, -4.dbamp, 0.002) * fade);
 	}).add;
 	s.sync;
-	hall = Synth.after(notes, \dl_hall);
+	Synth(\dl_hall, target: halls);
 
-	// A new hall is an empty one.
+	// All sound passes through the hall: fade that, drop the notes unheard, and open an empty one.
 	hush = { |time|
-		onTime.(time, {
-			notes.set(\gate, 0);
-			hall.release;
-			hall = Synth.after(notes, \dl_hall);
+		onTime.(time, { halls.release });
+		onTime.(max(time, SystemClock.seconds) + 0.2, {
+			notes.freeAll;
+			halls.freeAll;
+			Synth(\dl_hall, target: halls);
 		})
 	};
 	listen.('/note', { |message, time|

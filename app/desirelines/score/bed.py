@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
+from desirelines.picture import Picture
 from desirelines.scenes.contract import TICK, Mood
 from desirelines.score.page import Luck, Page
 
 BANDS = 8
 TICKS = 42
-"""One band is read and renewed this often."""
+"""One band is renewed this often."""
+LOOK_TICKS = 3 * TICKS
+"""A picture can take over a millisecond to make, so one serves several bands."""
 
 _SECONDS = 2 * BANDS * TICKS * TICK
 """A band's notes overlap by half."""
@@ -20,10 +23,9 @@ _MOVES_FROM = 12
 """Partials from this high follow the flow up and down the mode. Those below hold the chord."""
 
 
-def renew(page: Page, mood: Mood) -> None:
+def renew(page: Page, mood: Mood, picture: Picture) -> None:
     """The notes of the band whose turn it is."""
     band = _ORDER[page.tick // TICKS % BANDS]
-    picture = page.scene.picture()
     columns, rows = picture.grid
     own = slice(band * columns // BANDS, -(-(band + 1) * columns // BANDS))
     flow = picture.flow[:, own] * (1 - picture.solid[:, own, None])

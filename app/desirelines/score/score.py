@@ -23,6 +23,7 @@ class _Parts:
 
     def __init__(self, show: Show) -> None:
         self.page = page = Page(show.scene, Key.of(show.settings.sound), show.ticks)
+        self.picture = show.scene.picture()
         self.tune = tune = Tune(page, echoes=show.scene_name in _ECHOING)
         self.calls = calls = Calls(page, _PULSE_TICKS * TICK)
         self.voiced: dict[str, Callable[[Event], None]] = {
@@ -65,8 +66,10 @@ class Score:
             parts.calls.pulse(mood)
             if not show.frozen:
                 parts.tune.pulse(mood)
+            if show.ticks % bed.LOOK_TICKS == 0:
+                parts.picture = show.scene.picture()
             if show.ticks % bed.TICKS == 0:
-                bed.renew(page, mood)
+                bed.renew(page, mood, parts.picture)
 
         # The parts go on through a blackout, so that they come back in step with the life.
         if hush or show.blackout:
