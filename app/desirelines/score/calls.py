@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from desirelines.scenes.contract import Event, Mood
 from desirelines.score.page import Luck, Page, Place
 
-SEATS = (12, 19, 16, 24, 21, 26, 14, 28, 31, 33), (0, 7, -5, 4, 9, 2)
+SEATS = (12, 19, 16, 24, 21, 26, 14, 28, 31, 33), (0, 7, -5, 9, 4)
 """Semitones above the root, in the order they are taken: for even classes, and for odd ones."""
 SECONDS = 2.0
 
@@ -54,7 +54,7 @@ class Calls:
             seats = SEATS[self._side]
             if seat is None:
                 seat = seats[int(len(seats) * page.luck(Luck.PITCH, page.tick))]
-            page.write("step", page.key.pitch(seat), 0.7 * page.breath(), self._place, 2.2)
+            page.write("step", page.key.pitch(seat), 0.85 * page.breath(), self._place, 2.2)
 
     def ended(self, event: Event) -> None:
         self._note(event)
@@ -64,8 +64,9 @@ class Calls:
     def refused(self, event: Event) -> None:
         page = self._page
         self._note(event)
+        level = 0.25 + 0.45 * page.rarity("knock", 1)
         if page.turn("knock", 0.5 + page.luck(Luck.CHANCE, page.tick) if self._hurried else 0.18):
-            page.write("knock", page.key.pitch(-5 * self._side), 0.55, self._place, 0.4)
+            page.write("knock", page.key.pitch(-5 * self._side), level, self._place, 0.4)
 
     def overloaded(self, event: Event) -> None:
         """A handful of embers."""

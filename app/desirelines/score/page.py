@@ -63,6 +63,10 @@ class Page:
         """Seconds since `name` last had its turn."""
         return (self.tick - self._last.get(name, -math.inf)) / TICKS_PER_SECOND
 
+    def rarity(self, name: str, seconds: float) -> float:
+        """From 0 just after `name`'s turn toward 1 over `seconds`. A habit sounds softly."""
+        return 1 - math.exp(-self.since(name) / seconds)
+
     def turn(self, name: str, gap: float = 0.0) -> bool:
         """Give `name` a turn, unless it had one less than `gap` seconds ago."""
         if self.since(name) < gap:

@@ -1,7 +1,5 @@
 """The learner's own part: steps, bumps, goals, and what it remembers."""
 
-import math
-
 from desirelines.scenes.contract import Event, Mood
 from desirelines.score.page import Luck, Page, Place
 
@@ -24,6 +22,7 @@ class Tune:
         """Memory is heard as `echoes` of the steps, or else as a shimmer."""
         self._page = page
         self._echoes = echoes
+        self._touch = 0.9 if echoes else 1.0
         self._register = 8 + 5 * page.luck(Luck.REGISTER)
         self._rests = _LONGEST_REST
         self._bells = 0
@@ -45,7 +44,7 @@ class Tune:
         hope = min(1.0, max(0.0, event.amount))
         turn = int(5 * page.luck(Luck.TURN, cell)) - 2
         pitch = page.key.pitch(self._register + _HOPE_SEMITONES * hope, turn)
-        level = (0.55 + 0.25 * hope + 0.2 * accent) * page.breath()
+        level = (0.55 + 0.25 * hope + 0.2 * accent) * page.breath() * self._touch
         seconds = 1.3 + 1.2 * accent + 2 * min(0.6, stride)
         page.write("step", pitch, level, page.place(event), seconds)
         self._echo(pitch, level, page.place(event))
@@ -54,9 +53,9 @@ class Tune:
         page = self._page
         hurried = self._stride() < _HURRIED
         chance = page.luck(Luck.CHANCE, page.tick)
+        level = (0.7 + 0.3 * chance) * (0.25 + 0.55 * page.rarity("knock", 1))
         if page.turn("knock", 0.4 + 2 * chance if hurried else 0.18):
             pitch = page.key.pitch(-3, int(3 * page.luck(Luck.PITCH, page.tick)) - 1)
-            level = (0.45 if hurried else 0.65) + 0.2 * chance
             page.write("knock", pitch, level, page.place(event), 0.4)
 
     def goal(self, event: Event) -> None:
@@ -64,7 +63,7 @@ class Tune:
         page = self._page
         self._stride()
         self._rests = _LONGEST_REST
-        rarity = 1 - math.exp(-page.since("bell") / 8)
+        rarity = page.rarity("bell", 8)
         if page.turn("bell", BELL_GAP):
             semitones = _PEAL[int(len(_PEAL) * page.luck(Luck.PEAL, self._bells % 7))]
             self._bells += 1
