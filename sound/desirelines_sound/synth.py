@@ -30,7 +30,7 @@ class Synth:
         self._order = count()
         self._wanted = np.ones(len(VOICES) + 2)
         self._faders = np.ones((2, len(VOICES) + 2))
-        self._gliding = False
+        self._gliding = self._sounded = False
         self._mixed = np.zeros((layout.speakers, BLOCK), np.float32)
         self._send = np.zeros(BLOCK, np.float32)
         self._spare = np.zeros((0, layout.speakers), np.float32)
@@ -72,9 +72,12 @@ class Synth:
         match cue:
             case Note():
                 self._voices.start(cue, frame, frame - self.frame)
+                self._sounded = True
             case Hush():
                 self._voices.cut()
                 self._reverb.empty()
             case Mix():
                 self._wanted[:] = *cue.voices, cue.reverb, cue.level
                 self._gliding = True
+                if not self._sounded:
+                    self._faders[:] = self._wanted

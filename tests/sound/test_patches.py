@@ -105,7 +105,6 @@ class Studio(ExitStack):
         ended = len(self.heard())
         eventually(lambda: len(self.heard()) > ended + 1.5 * RATE, 40)
         samples = self.heard()
-        print(decibels(samples[ended - RATE : ended]), decibels(samples[-RATE // 5 :]), self.said())
         assert -40 < decibels(samples[ended - RATE : ended]) < -12
         assert abs(samples).max() < 0.71
         assert decibels(samples[-RATE // 5 :]) < -70

@@ -1,4 +1,5 @@
 import pickle
+from difflib import SequenceMatcher
 from functools import cache
 
 import numpy as np
@@ -35,7 +36,6 @@ def test_a_default_life_has_gallery_loudness_and_grows_tonal(scene, tmp_path, ne
     samples = np.concatenate(pieces)
     assert click(samples) < -70
     newborn, adult = between(samples, 3, 13), between(samples, seconds - 22, seconds - 12)
-    print(level, peak, click(samples), tonality(newborn), tonality(adult))
     assert 1 - tonality(adult) < (1 - tonality(newborn)) / 2
     assert decibels(samples[-RATE // 2 :]) < -60
 
@@ -51,7 +51,6 @@ def test_64_hands_at_the_fastest_tempo_make_no_click_dc_or_nan(scene):
         extra = [LiftHand(tick % 64), ShockAt(*random.random(2).tolist())]
         track.feed(show.tick(hands + extra))
     samples = track.pull(12 * RATE)
-    print(click(samples), abs(samples.mean(axis=0)).max())
     assert np.isfinite(samples).all()
     assert 0.1 < abs(samples).max() < 10 ** (-3 / 20)
     assert abs(samples.mean(axis=0)).max() < 1e-5
@@ -83,7 +82,6 @@ def test_a_goal_rings_within_20_ms_and_never_twice_in_two_seconds():
     others = [cue for cue in cues if cue not in bells]
     rung = abs(render(cues, goal + 0.2) - render(others, goal + 0.2)).max(axis=1)
     late = np.flatnonzero(rung > rung.max() / 2)[0] / RATE - goal
-    print(late)
     assert 0 < late < 0.02
 
 
@@ -95,7 +93,6 @@ def test_pan_follows_the_learners_column():
     heard = [between(samples, time + 0.01, time + 0.06) for time in times]
     balance = [decibels(each[:, 1]) - decibels(each[:, 0]) for each in heard]
     agreement = np.corrcoef([columns[round(time, 4)] for time in times], balance)[0, 1]
-    print(agreement)
     assert agreement > 0.85
 
 
@@ -104,14 +101,13 @@ def test_a_route_is_a_tune_and_each_personality_has_its_own():
         cues, events = dyna(seed)
         a, b, c = [time for time, event in events if event.kind == "goal"][-3:]
         steps = notes(cues, "step")
-        return [{(n.x, n.y, n.pitch) for n in steps if s < n.time < e} for s, e in ((a, b), (b, c))]
+        return [[n.pitch for n in steps if s < n.time < e] for s, e in ((a, b), (b, c))]
 
     def alike(one, other):
-        return len(one & other) / len(one | other)
+        return SequenceMatcher(None, one, other).ratio()
 
     (before, one), (_, other) = last_trips(1), last_trips(2)
-    print(alike(before, one), alike(one, other))
-    assert alike(before, one) > 0.5 > 0.2 > alike(one, other)
+    assert alike(before, one) > 0.8 > 0.5 > alike(one, other)
 
 
 @pytest.mark.parametrize("mode", MODES)

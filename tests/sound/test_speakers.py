@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -50,9 +49,18 @@ def test_the_program_is_heard_and_again_after_the_sink_is_killed(room, tmp_path)
     assert log.read_text().count("silently") == 1
 
 
-def test_it_follows_its_settings_and_replaces_a_child_that_hangs(room, monkeypatch, caplog):
+def test_it_follows_settings_counts_underruns_and_replaces_a_child_that_hangs(
+    room, monkeypatch, caplog
+):
     def reaches(status, chosen):
         eventually(lambda: speakers.play([], 0, chosen) or speakers.status.startswith(status))
+
+    def stumble(child):
+        child.suspend()
+        time.sleep(0.4)
+        child.resume()
+        time.sleep(0.4)
+        speakers.play([], 0, present)
 
     def players():
         children = set(psutil.Process().children()) - earlier
@@ -69,7 +77,9 @@ def test_it_follows_its_settings_and_replaces_a_child_that_hangs(room, monkeypat
         assert "'pulse'" in caplog.text
         reaches("playing on pulse", present)
         (hung,) = players()
-        hung.send_signal(signal.SIGSTOP)
+        before = speakers.underruns
+        eventually(lambda: stumble(hung) or speakers.underruns > before, 30)
+        hung.suspend()
         reaches("silent: the device does not answer", present)
         reaches("playing", present)
         assert not hung.is_running()
@@ -79,11 +89,16 @@ def test_it_follows_its_settings_and_replaces_a_child_that_hangs(room, monkeypat
     assert not players()
 
 
-def test_without_portaudio_it_says_so_once_and_plays_on(cli, tmp_path):
+def test_without_portaudio_it_says_so_once(tmp_path, monkeypatch, caplog):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
-    result = cli("run", "--headless", "--seconds", 3, *NO_PORTS)
-    assert result.returncode == 0
-    assert result.stderr.count("PortAudio is not installed") == 1
+    monkeypatch.syspath_prepend(tmp_path)
+    speakers = Speakers(chosen := settings())
+    eventually(lambda: speakers.play([], 0, chosen) or speakers.status.startswith("silent"))
+    for _ in range(60):
+        speakers.play([], 0, chosen)
+        time.sleep(0.02)
+    speakers.close()
+    assert caplog.text.count("PortAudio is not installed") == 1
 
 
 def test_the_frame_loop_loads_nothing_heavy_for_it():

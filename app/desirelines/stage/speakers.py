@@ -32,7 +32,7 @@ class Speakers:
         self._outlet: Outlet | None = None
         self._child: Child | None = None
         self._leaving: list[tuple[Child, float]] = []
-        self._mix: list[Cue] = []
+        self._mix: list[Mix] = []
         self._state = "starting"
         self._heard = self._entered = self._retry_at = 0.0
         self._retry = _FIRST_RETRY
