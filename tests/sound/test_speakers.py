@@ -49,9 +49,7 @@ def test_the_program_is_heard_and_again_after_the_sink_is_killed(room, tmp_path)
     assert log.read_text().count("silently") == 1
 
 
-def test_it_follows_settings_counts_underruns_and_replaces_a_child_that_hangs(
-    room, monkeypatch, caplog
-):
+def test_it_follows_settings_counts_underruns_and_survives_a_hang(room, monkeypatch, caplog):
     def reaches(status, chosen):
         eventually(lambda: speakers.play([], 0, chosen) or speakers.status.startswith(status))
 
