@@ -1,8 +1,10 @@
 import subprocess
+import time
 from collections import Counter
 
 import numpy as np
 import pytest
+from pythonosc.osc_packet import OscPacket
 
 from desirelines.control import reference, signals
 from desirelines.files import CONFIG
@@ -157,3 +159,19 @@ def test_pure_data_drives_it_and_hears_it(need, tmp_path):
 def test_the_page_of_addresses_is_current():
     page = (CONFIG.parent / "docs/osc.md").read_text("utf-8")
     assert page.endswith(reference.as_markdown()), "run scripts/write-reference"
+
+
+def test_notes_go_out_in_bundles_that_keep_the_rhythm_of_the_ticks(tmp_path):
+    synth = Peer()
+    options = (f"osc.send=127.0.0.1:{synth.port}", "osc.latency=3", "life.tempo=1")
+    with Headless(tmp_path, *(word for each in options for word in ("--set", each))):
+        notes = []
+        while len(notes) < 30:
+            (timed,) = OscPacket(synth.socket.recv(65536)).messages
+            if timed.message.address == "/note":
+                notes.append((timed.time, timed.time - time.time(), timed.message.params))
+    tags, ahead, parameters = zip(*notes, strict=True)
+    assert {tuple(map(type, each)) for each in parameters} == {(str, *[float] * 5)}
+    assert 0 < min(ahead) <= max(ahead) <= 3
+    ticks = np.diff(tags) * 120
+    assert np.median(np.abs(ticks - ticks.round())[ticks > 0.5]) < 0.1

@@ -2,11 +2,11 @@ import re
 import subprocess
 
 import pytest
-from visitors import settings
 
 from desirelines.render import device
 from desirelines.render.projection import Projection
 from desirelines.render.renderer import Renderer
+from visitors import settings
 
 
 @pytest.mark.parametrize("path", ["compute", "feedback"])

@@ -118,7 +118,7 @@ def test_panic_clears_hands_and_all_that_they_left(frozen):
     events = show.tick([commands.Freeze(frozen), commands.Panic()]) + wait(show, 2)
     maze = show.scene.life.maze
     assert (len(show.hands), maze.solid.sum(), maze.treat.sum(), maze.shock.sum()) == (0, 7, 0, 0)
-    assert kinds(events) == ["panic"]
+    assert kinds(events) == ["touch", "panic"]
 
 
 def test_ending_a_life_says_that_it_was_cut_short():

@@ -14,6 +14,7 @@ from desirelines.errors import UserError
 from desirelines.lock import sole_use
 from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings, defaults
+from desirelines.stage.speakers_child import Absent, choose
 
 _LEAST_FREE = 2e9
 """Bytes: about what a year of lives takes."""
@@ -82,8 +83,13 @@ def _sound(settings: Settings) -> str:
         import sounddevice
     except OSError:
         raise UserError("PortAudio is missing. On Debian: apt install libportaudio2") from None
-    outputs = [each["name"] for each in sounddevice.query_devices() if each["max_output_channels"]]
-    return ", ".join(outputs)
+    devices = list(sounddevice.query_devices())
+    try:
+        chosen = choose(devices, settings.sound.device, sounddevice.default.device[1])
+    except Absent as reason:
+        raise UserError(f"Silent: {reason}. Plug it in, or correct sound.device.") from None
+    outputs = ", ".join(each["name"] for each in devices if each["max_output_channels"])
+    return f"{chosen['name']}, of: {outputs}. Choose one with sound.device."
 
 
 def _ports(settings: Settings, data: Path) -> str:

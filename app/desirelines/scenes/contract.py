@@ -49,7 +49,8 @@ class Gesture(NamedTuple):
 class Event(NamedTuple):
     """Something that happened, at a place in cells. In a time-lapse a scene tells only a sample.
 
-    The show tells `birth` and `death`, with the life's number. A scene tells:
+    The show tells `birth` and `death`, with the life's number, `touch` as a hand lands, and
+    `panic`. A scene tells:
 
     - `step`, `bump` and `goal`, where the learner now is, with its hope, about 0..1;
     - `start`, if it likes, where the learner reappears after a goal;

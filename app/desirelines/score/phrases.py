@@ -21,6 +21,7 @@ class Answer(NamedTuple):
 
 
 ANSWERS = {
+    "touch": Answer("teach", 7, 12, (0,), 0.4, 1.0, 0.2),
     "wall": Answer("wall", -5, 7, (0,), 0.9, 1.8, 0.15),
     "treat": Answer("treat", 24, 7, (0, 2), 0.8, 1.4, 0.15),
     "eaten": Answer("treat", 24, 7, (0, 1, 3, 5), 0.7, 1.6, 0.5),

@@ -80,17 +80,19 @@ class Hands:
         self.grid = grid
         self._lifted, self._taps, self._gestures = [], [], []
 
-    def move(self, number: int, x: float, y: float, taps: bool) -> None:
+    def move(self, number: int, x: float, y: float, taps: bool) -> tuple[float, float] | None:
+        """Returns its place in cells if it has just landed."""
         at = self._in_cells(x, y)
         if number in self._down:
             self._down[number].at, self._down[number].taps = at, taps
-            return
+            return None
         hand = self._down[number] = _Hand(at, at, at, taps)
         # By place and not by number, since trackers give each touch a new one.
         near = [tap for tap in self._taps if abs(tap.at - at) < _SAME_SPOT * span(*self.grid)]
         if near:
             self._taps.remove(near[-1])
             hand.after_tap = near[-1].at
+        return at.real, at.imag
 
     def lift(self, number: int) -> None:
         if hand := self._down.pop(number, None):

@@ -80,7 +80,8 @@ class Show:
         """Carry out a command before the next tick."""
         match command:
             case commands.MoveHand(hand, x, y, taps):
-                self.hands.move(hand, x, y, taps)
+                if landed := self.hands.move(hand, x, y, taps):
+                    self._events.append(Event("touch", *landed))
             case commands.LiftHand(hand):
                 self.hands.lift(hand)
             case commands.ShockAt(x, y):

@@ -13,6 +13,7 @@ from desirelines import commands
 from desirelines.errors import UserError
 from desirelines.picture import Frame
 from desirelines.scenes.contract import Event
+from desirelines.score import Cue, Score
 from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings
 from desirelines.show.lives import rehearse
@@ -23,6 +24,7 @@ from desirelines.stage.recorder import Recorder
 from desirelines.stage.remote import Remote
 from desirelines.stage.scribe import Scribe
 from desirelines.stage.snapshots import Snapshots
+from desirelines.stage.speakers import Speakers
 
 if TYPE_CHECKING:  # headless play loads no GL or window library
     from desirelines.render.renderer import Renderer
@@ -81,6 +83,9 @@ class Stage:
         self._snapshots = stack.enter_context(closing(Snapshots(data)))
         self._keeper = stack.enter_context(closing(Keeper(data)))
         self._recorder = stack.enter_context(closing(Recorder(data)))
+        self.speakers = stack.enter_context(closing(Speakers(plan.settings)))
+        self._score = Score()
+        self._cues: list[Cue] = []
         rehearse(plan.settings)
         opening = self._keeper.opening(plan.settings)
         self.show = Show(opening)
@@ -130,13 +135,17 @@ class Stage:
 
     def advance(self, ticks: int) -> None:
         show = self.show
+        self._cues = []
         for _ in range(ticks):
             events = show.tick()
             if self._scribe:
                 self._scribe.tick(show, events)
+            self._cues += self._score.tick(show, events)
             self.remote.tick(show, events)
             for event in events:
                 self._note(event)
+        self.speakers.play(self._cues, show.time, show.settings, self.loudness)
+        self.remote.notes(self._cues, show.time + self.clock.since_tick)
         self.frames += 1
         self.remote.report(show, self.frames)
 
@@ -149,7 +158,7 @@ class Stage:
                 self.display.window.gl.finish()
                 self.draw_seconds = time.perf_counter() - began
         if self._recorder.recording:
-            self._recorder.frame(self.drawn(), self.show.time, [], self.show.settings)
+            self._recorder.frame(self.drawn(), self.show.time, self._cues, self.show.settings)
         if self.display:
             self.display.window.swap()
 

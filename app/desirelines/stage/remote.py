@@ -16,6 +16,7 @@ from desirelines.scenes.contract import Event
 from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings
 from desirelines.show.show import Show
+from desirelines_sound.cues import Cue, Note
 
 log = logging.getLogger(__name__)
 
@@ -91,10 +92,19 @@ class Remote:
         if show.settings.osc.send:
             self._said += [(message, None) for message in self._signals.tick(show, events)]
 
-    def say(self, message: Message, when: float | None = None) -> None:
-        """`when` is a time tag, in seconds of the wall clock."""
-        if self._told.osc.send:
-            self._said.append((message, when))
+    def notes(self, cues: list[Cue], now: float) -> None:
+        """`now` is the show's time. Each note's time tag keeps its place among the ticks."""
+        osc = self._told.osc
+        if osc.send:
+            offset = time.time() - now + osc.latency
+            self._said += [
+                (
+                    Message("/note", (cue.voice, *map(float, cue[2:7]))),
+                    cue.time + offset if osc.latency else None,
+                )
+                for cue in cues
+                if isinstance(cue, Note)
+            ]
 
     def order(self, command: SaveSettings) -> None:
         self._orders.append(command)

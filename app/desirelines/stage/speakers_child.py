@@ -41,7 +41,7 @@ class Report(NamedTuple):
     """Since the last report."""
 
 
-class _Absent(Exception):
+class Absent(Exception):
     """The device is not there."""
 
 
@@ -55,7 +55,7 @@ def serve(link: Link, outlet: Outlet) -> None:
         return
     try:
         _play(link, sounddevice, outlet)
-    except _Absent as absent:
+    except Absent as absent:
         link.send(Report("failed", str(absent)))
     except Exception as error:
         reason = error.args[0] if isinstance(error, sounddevice.PortAudioError) else repr(error)
@@ -66,13 +66,13 @@ def choose(devices: list[dict[str, Any]], name: str, default: int) -> dict[str, 
     """The output called `name`, or the first with that in its name, or with no name the default."""
     outputs = [device for device in devices if device["max_output_channels"]]
     if not outputs:
-        raise _Absent("there is no sound device")
+        raise Absent("there is no sound device")
     if not (wanted := name.strip().lower()):
         return min(outputs, key=lambda device: device["index"] != default)
     if matches := [device for device in outputs if wanted in device["name"].lower()]:
         return min(matches, key=lambda device: device["name"].lower() != wanted)
     names = ", ".join(repr(device["name"]) for device in outputs)
-    raise _Absent(f"no sound device is called {name!r} (there are {names})")
+    raise Absent(f"no sound device is called {name!r} (there are {names})")
 
 
 def _play(link: Link, sounddevice: Any, outlet: Outlet) -> None:
