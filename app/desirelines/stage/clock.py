@@ -15,6 +15,8 @@ class Clock:
         self._now = now
         self._began = self._last = now()
         self.since_tick = 0.0
+        self.ticked_at = time.time()
+        """When the last tick fell due, by the calendar clock."""
 
     @property
     def elapsed(self) -> float:
@@ -26,6 +28,7 @@ class Clock:
         owed = self.since_tick + min(now - self._last, _LONGEST_CATCH_UP)
         self._last = now
         ticks, self.since_tick = divmod(owed, TICK)
+        self.ticked_at = time.time() - self.since_tick
         return int(ticks)
 
     def hold_to(self, rate: float) -> None:

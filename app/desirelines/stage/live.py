@@ -145,7 +145,7 @@ class Stage:
             for event in events:
                 self._note(event)
         self.speakers.play(self._cues, show.time, show.settings, self.loudness)
-        self.remote.notes(self._cues, show.time + self.clock.since_tick)
+        self.remote.notes(self._cues, self.clock.ticked_at - show.time)
         self.frames += 1
         self.remote.report(show, self.frames)
 

@@ -92,11 +92,11 @@ class Remote:
         if show.settings.osc.send:
             self._said += [(message, None) for message in self._signals.tick(show, events)]
 
-    def notes(self, cues: list[Cue], now: float) -> None:
-        """`now` is the show's time. Each note's time tag keeps its place among the ticks."""
+    def notes(self, cues: list[Cue], epoch: float) -> None:
+        """`epoch` is the show's time 0 by the calendar clock, for time tags."""
         osc = self._told.osc
         if osc.send:
-            offset = time.time() - now + osc.latency
+            offset = epoch + osc.latency
             self._said += [
                 (
                     Message("/note", (cue.voice, *map(float, cue[2:7]))),
