@@ -23,7 +23,8 @@ class _Parts:
 
     def __init__(self, show: Show) -> None:
         self.page = page = Page(show.scene, Key.of(show.settings.sound), show.ticks)
-        self.tune = tune = Tune(page, echoes=show.settings.life.scene in _ECHOING)
+        self.picture = show.scene.picture()
+        self.tune = tune = Tune(page, echoes=show.scene_name in _ECHOING)
         self.calls = calls = Calls(page, _PULSE_TICKS * TICK)
         self.voiced: dict[str, Callable[[Event], None]] = {
             "step": tune.step, "bump": tune.bump, "goal": tune.goal,
@@ -48,12 +49,11 @@ class Score:
             self._parts = _Parts(show)
         parts, page, sound = self._parts, self._parts.page, show.settings.sound
         page.tick = show.ticks
-        now = show.ticks * TICK
         cues: list[Cue] = []
         if sound is not self._sound:
             self._sound, page.key = sound, Key.of(sound)
             levels = tuple(getattr(sound, voice) for voice in VOICES)
-            cues.append(Mix(now, sound.level, sound.reverb, levels))
+            cues.append(Mix(show.time, sound.level, sound.reverb, levels))
 
         hush = show.blackout and not self._blackout
         self._blackout = show.blackout
@@ -66,14 +66,16 @@ class Score:
             parts.calls.pulse(mood)
             if not show.frozen:
                 parts.tune.pulse(mood)
+            if show.ticks % bed.LOOK_TICKS == 0:
+                parts.picture = show.scene.picture()
             if show.ticks % bed.TICKS == 0:
-                bed.renew(page, mood)
+                bed.renew(page, mood, parts.picture)
 
         # The parts go on through a blackout, so that they come back in step with the life.
         if hush or show.blackout:
             page.erase()
         if hush:
-            cues.append(Hush(now))
+            cues.append(Hush(show.time))
         if notes := page.due():
             cues += [note for note in notes if getattr(sound, note.voice)]
         return cues

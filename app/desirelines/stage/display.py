@@ -76,12 +76,13 @@ class Display:
         """It is seen after `window.swap()`."""
         if size := self.window.size:
             settings = self._show.settings
-            self.renderer.resize(canvas_size(settings.screen, size))
+            if self.renderer.resize(canvas_size(settings.screen, size)) and self._show.frozen:
+                self.renderer.warm_up(frame, settings)  # or it would stay black until the thaw
             canvas = self.renderer.canvas
             own = []
             if settings.screen.test_card:
                 own.append(signs.test_card(canvas.size, self._chosen_corner()))
-                own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1)))
+                own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1.25)))
             elif self._helping:
                 own.append(signs.table(keys.HELP, self.renderer.layout(settings).world))
             self.renderer.draw(frame._replace(signs=(*frame.signs, *own)), settings)

@@ -32,15 +32,18 @@ class Speakers:
         self._outlet: Outlet | None = None
         self._child: Child | None = None
         self._leaving: list[tuple[Child, float]] = []
-        self._mix: list[Cue] = []
+        self._mix: list[Mix] = []
         self._state = "starting"
         self._heard = self._entered = self._retry_at = 0.0
         self._retry = _FIRST_RETRY
         self._complained = False
         self.play((), 0.0, settings)
 
-    def play(self, cues: Iterable[Cue], now: float, settings: Settings) -> None:
-        """Call it once a frame, with the cues of that frame's ticks and the show's time."""
+    def play(self, cues: Iterable[Cue], now: float, settings: Settings, gain: float = 1.0) -> None:
+        """Call it once a frame, with the cues of that frame's ticks and the show's time.
+
+        The sound fades to `gain`, 0..1, which is the venue's and no part of the show.
+        """
         clock = time.monotonic()
         self._follow(settings, clock)
         self._reap(clock)
@@ -53,7 +56,7 @@ class Speakers:
         cues = [*(() if was_playing else self._mix), *cues]
         self._mix = [cue for cue in cues if isinstance(cue, Mix)][-1:] or self._mix
         if self._child and self._playing:
-            self._child.link.send(Batch(cues, now))
+            self._child.link.send(Batch(cues, now, gain))
 
     def close(self) -> None:
         """Fade out and end the child. This alone waits, for at most a second and a half."""
@@ -61,6 +64,10 @@ class Speakers:
         for child, deadline in self._leaving:
             child.close(max(0.0, deadline - time.monotonic()))
         self._leaving, self._outlet, self.status = [], None, "off"
+        if self.underruns:
+            log.warning(
+                "The sound ran dry %d times. A longer sound.buffer may help.", self.underruns
+            )
 
     @property
     def _playing(self) -> bool:

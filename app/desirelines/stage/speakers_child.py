@@ -30,6 +30,7 @@ class Batch(NamedTuple):
 
     cues: list[Cue]
     now: float
+    gain: float
 
 
 class Report(NamedTuple):
@@ -40,7 +41,7 @@ class Report(NamedTuple):
     """Since the last report."""
 
 
-class _Absent(Exception):
+class Absent(Exception):
     """The device is not there."""
 
 
@@ -54,7 +55,7 @@ def serve(link: Link, outlet: Outlet) -> None:
         return
     try:
         _play(link, sounddevice, outlet)
-    except _Absent as absent:
+    except Absent as absent:
         link.send(Report("failed", str(absent)))
     except Exception as error:
         reason = error.args[0] if isinstance(error, sounddevice.PortAudioError) else repr(error)
@@ -65,13 +66,13 @@ def choose(devices: list[dict[str, Any]], name: str, default: int) -> dict[str, 
     """The output called `name`, or the first with that in its name, or with no name the default."""
     outputs = [device for device in devices if device["max_output_channels"]]
     if not outputs:
-        raise _Absent("there is no sound device")
+        raise Absent("there is no sound device")
     if not (wanted := name.strip().lower()):
         return min(outputs, key=lambda device: device["index"] != default)
     if matches := [device for device in outputs if wanted in device["name"].lower()]:
         return min(matches, key=lambda device: device["name"].lower() != wanted)
     names = ", ".join(repr(device["name"]) for device in outputs)
-    raise _Absent(f"no sound device is called {name!r} (there are {names})")
+    raise Absent(f"no sound device is called {name!r} (there are {names})")
 
 
 def _play(link: Link, sounddevice: Any, outlet: Outlet) -> None:
@@ -99,17 +100,18 @@ def _play(link: Link, sounddevice: Any, outlet: Outlet) -> None:
     )
     stream.start()
     timing = Timing()
-    fade, underruns = 0.0, 0
+    fade, wanted, underruns = 0.0, 0.0, 0
     while link.open or fade > 0:
         for batch in link.receive():
             cues = timing.admit(batch.cues, batch.now, synth.frame)
             synth.schedule(cues, timing.offset)
+            wanted = batch.gain**0.5
         if synth.frame % _REPORT_FRAMES == 0:
             link.send(Report("playing", name, underruns))
             underruns = 0
         block = synth.render(BLOCK)
-        was, change = fade, BLOCK / RATE / (_FADE_IN if link.open else -_FADE_OUT)
-        fade = min(1.0, max(0.0, fade + change))
+        was, gap = fade, wanted * link.open - fade
+        fade += min(BLOCK / RATE / _FADE_IN, max(-BLOCK / RATE / _FADE_OUT, gap))
         if min(was, fade) < 1:
             block *= np.linspace(was, fade, BLOCK, endpoint=False, dtype=np.float32)[:, None] ** 2
         # A stream runs dry as it starts, while the fade still hides it.
