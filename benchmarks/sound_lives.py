@@ -4,6 +4,7 @@ Needs ffmpeg. Exits with 1 if a life is not within 2 LU of −20 LUFS with a tru
 """
 
 import argparse
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -13,13 +14,10 @@ from matplotlib.figure import Figure
 from scipy import signal
 
 from desirelines.catalogue import SCENES
-from desirelines.export.soundtrack import performance, save_sound
-from desirelines.settings.sections import defaults
-from desirelines.show.show import Opening, Show
-from desirelines_sound.cues import RATE, Layout
+from desirelines_sound.cues import RATE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from listening import loudness
+from listening import decode, loudness
 
 LOUDNESS, TOLERANCE, PEAK = -20, 2, -3
 
@@ -50,14 +48,15 @@ def main() -> None:
     for scene in args.scenes:
         rows = []
         for seed in range(1, args.seeds + 1):
-            settings = defaults().changed("life.scene", scene).changed("life.seed", seed)
-            pieces = list(performance(Show(Opening(settings, 6, ())), Layout(), None))
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / "life.wav"
-                rows.append((save_sound(pieces, path, 2), *loudness(path)))
+                line = [sys.executable, "-m", "desirelines", "record", path, "--data", folder]
+                subprocess.run([*line, "--scene", scene, "--seed", str(seed)], check=True)
+                samples = decode(path)
+                rows.append((len(samples) / RATE, *loudness(path)))
             if args.pictures and seed == 1:
                 picture = args.pictures / f"sound-{scene}.jpg"
-                draw(np.concatenate(pieces), f"A life of {scene}, seed 1", picture)
+                draw(samples, f"A life of {scene}, seed 1", picture)
         low, high = np.min(rows, axis=0), np.max(rows, axis=0)
         spans = (f"{a:.{n}f} to {b:.{n}f}" for a, b, n in zip(low, high, (0, 1, 1), strict=False))
         print("|", scene, "|", " | ".join(spans), f"| {high[3]:.1f} |")

@@ -7,7 +7,7 @@ import pytest
 
 from desirelines.catalogue import SCENES
 from desirelines.commands import Blackout, LiftHand, MoveHand, Panic, ShockAt
-from desirelines.export.soundtrack import Soundtrack, performance, save_sound
+from desirelines.export.soundtrack import Soundtrack, save_sound
 from desirelines.scenes.contract import Event, Mood
 from desirelines.score import Score
 from desirelines.score.key import Key
@@ -15,7 +15,7 @@ from desirelines.score.page import Page
 from desirelines.score.phrases import ANSWERS
 from desirelines.score.tune import Tune
 from desirelines.settings.sound import MODES
-from desirelines_sound.cues import RATE, Layout
+from desirelines_sound.cues import RATE
 from listening import between, click, decibels, decode, follow, loudness, notes, render, tonality
 from visitors import new_show
 
@@ -26,14 +26,14 @@ def dyna(seed):
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_default_life_has_gallery_loudness_and_grows_tonal(scene, tmp_path, need):
+def test_a_default_life_has_gallery_loudness_and_grows_tonal(scene, cli, tmp_path, need):
     need("ffmpeg")
-    pieces = list(performance(new_show(life__scene=scene), Layout(), None))
-    seconds = save_sound(pieces, tmp_path / "life.wav", 2)
+    assert cli("record", "life.wav", "--scene", scene, "--seed", 1).returncode == 0
     level, _, peak = loudness(tmp_path / "life.wav")
     assert level == pytest.approx(-20, abs=2)
     assert peak < -3
-    samples = np.concatenate(pieces)
+    samples = decode(tmp_path / "life.wav")
+    seconds = len(samples) / RATE
     assert click(samples) < -70
     newborn, adult = between(samples, 3, 13), between(samples, seconds - 22, seconds - 12)
     assert 1 - tonality(adult) < (1 - tonality(newborn)) / 2
@@ -166,7 +166,7 @@ def test_each_carried_call_is_held_and_none_outlasts_an_empty_link():
 @pytest.mark.parametrize("speakers", [1, 2, 6, 8])
 def test_a_file_holds_each_speaker_to_24_bits(suffix, speakers, tmp_path, need):
     need("ffmpeg")
-    pieces = list(performance(new_show(), Layout(speakers), 1.3))
+    pieces = np.array_split(render(follow(new_show(), 1.3), 1.3, speakers), 3)
     assert save_sound(pieces, path := tmp_path / f"a{suffix}", speakers) == 1.3
     assert abs(decode(path, speakers) - np.concatenate(pieces)).max() <= 2**-23
 

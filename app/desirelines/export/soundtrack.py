@@ -1,6 +1,6 @@
 """The show's sound, rendered as fast as it can be, and written to a file. It needs no GL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
@@ -20,7 +20,6 @@ TAIL_SECONDS = 5.0
 """After a ceremony, in which its chord and the hall die away."""
 
 _STEREO = Layout()
-_LAST_FADE = RATE // 20
 _CODECS = {".wav": "pcm_s24le", ".flac": "flac"}
 _CHANNELS = ("mono", "stereo", "3.0", "quad", "5.0(side)", "5.1(side)", "6.1", "7.1")
 """The names that FLAC knows for 1 to 8 channels. They only label the speakers, in order."""
@@ -46,32 +45,6 @@ class Soundtrack:
     def pull(self, frames: int) -> Samples:
         """The next (frames, speakers) at RATE. Once feeding stops, what sounds dies away."""
         return self._synth.render(frames)
-
-
-def performance(show: Show, layout: Layout, seconds: float | None) -> Iterator[Samples]:
-    """Play `show` untouched, in pieces: for `seconds`, or for one life, its ceremony and a tail."""
-    track = Soundtrack(show, layout)
-    left = None if seconds is None else round(seconds * RATE)
-    first = show.scene
-    while left is None or left > RATE + _LAST_FADE:
-        for tick in range(TICKS_PER_SECOND):
-            events = show.tick()
-            if left is None and show.scene is not first:
-                yield _faded(track.pull(tick * FRAMES_PER_TICK + round(TAIL_SECONDS * RATE)))
-                return
-            track.feed(events)
-        yield track.pull(RATE)
-        left = None if left is None else left - RATE
-    for _ in range(left // FRAMES_PER_TICK):
-        track.feed(show.tick())
-    yield _faded(track.pull(left))
-
-
-def _faded(samples: Samples) -> Samples:
-    """A file that stopped in the middle of a wave would end in a click."""
-    end = samples[-_LAST_FADE:]
-    end *= np.cos(np.linspace(0, np.pi / 2, len(end)), dtype=np.float32)[:, None] ** 2
-    return samples
 
 
 def save_sound(pieces: Iterable[Samples], path: Path, speakers: int) -> float:

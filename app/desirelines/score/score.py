@@ -11,7 +11,7 @@ from desirelines.score.page import Page
 from desirelines.score.tune import Tune
 from desirelines.settings.sound import Sound
 from desirelines.show.show import Show
-from desirelines_sound.cues import VOICES, Cue, Hush, Mix
+from desirelines_sound.cues import Cue, Hush
 
 _PULSE_TICKS = bed.TICKS // 3
 _ECHOING = ("blht",)
@@ -52,8 +52,7 @@ class Score:
         cues: list[Cue] = []
         if sound is not self._sound:
             self._sound, page.key = sound, Key.of(sound)
-            levels = tuple(getattr(sound, voice) for voice in VOICES)
-            cues.append(Mix(show.time, sound.level, sound.reverb, levels))
+            cues.append(sound.mix(show.time))
 
         hush = show.blackout and not self._blackout
         self._blackout = show.blackout

@@ -3,7 +3,7 @@
 from typing import Any
 
 from desirelines.settings.declare import Section, setting
-from desirelines_sound.cues import MOST_SPEAKERS, Layout
+from desirelines_sound.cues import MOST_SPEAKERS, VOICES, Layout, Mix
 
 ROOTS = ("c", "c#", "d", "eb", "e", "f", "f#", "g", "ab", "a", "bb", "b")
 MODES = {
@@ -68,6 +68,9 @@ class Sound(Section):
     treat: float = _voice("treats")
     shock: float = _voice("shocks")
     teach: float = _voice("a sweep")
+
+    def mix(self, time: float) -> Mix:
+        return Mix(time, self.level, self.reverb, tuple(getattr(self, voice) for voice in VOICES))
 
     @property
     def placed(self) -> Layout:

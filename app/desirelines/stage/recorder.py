@@ -12,7 +12,7 @@ from desirelines.export.readback import Readback
 from desirelines.settings.sections import Settings
 from desirelines.show.show import Show
 from desirelines.stage.recorder_ring import FILM_RATE, Passed, Ring, Shot, pixels_in
-from desirelines_sound.cues import VOICES, Cue, Mix
+from desirelines_sound.cues import Cue
 
 if TYPE_CHECKING:
     from desirelines.render.renderer import Renderer
@@ -135,10 +135,7 @@ class Recorder:
             return
         log.info("Recording %s", path)
         # The score gives the faders only when they move.
-        sound = show.settings.sound
-        levels = tuple(getattr(sound, voice) for voice in VOICES)
-        mix = Mix(show.time, sound.level, sound.reverb, levels)
-        self.frame(renderer, show.time, [mix], show.settings)
+        self.frame(renderer, show.time, [show.settings.sound.mix(show.time)], show.settings)
 
     def frame(
         self, renderer: "Renderer", now: float, cues: Iterable[Cue], settings: Settings
