@@ -1,6 +1,7 @@
 """Who may do what, and how far the ports are opened for it. One rule serves every protocol."""
 
 import errno
+import os
 import socket
 from contextlib import suppress
 from enum import IntEnum
@@ -39,34 +40,44 @@ def hosts(network: Network) -> tuple[str, str]:
     )
 
 
-def listen(port: int, setting: str, network: Network) -> list[socket.socket]:
-    """UDP sockets on `port`, or none if it is 0. A machine without IPv6 gets just the one."""
+def is_open(network: Network) -> bool:
+    """Whether the ports are open beyond loopback."""
+    return hosts(network) != _ALWAYS
+
+
+def listen(port: int, setting: str, network: Network, tcp: bool = False) -> list[socket.socket]:
+    """Sockets on `port`, or none if it is 0. A machine without IPv6 gets just the one."""
     sockets: list[socket.socket] = []
     families = zip((socket.AF_INET, socket.AF_INET6), hosts(network), strict=True)
     for family, host in families if port else ():
         try:
-            sockets.append(_bound(family, host, port))
+            sockets.append(_bound(family, host, port, tcp))
         except OSError as error:
             if family == socket.AF_INET or error.errno == errno.EADDRINUSE:
                 for each in sockets:
                     each.close()
                 raise UserError(
-                    f"Cannot listen on UDP port {port}: {error.strerror}. Close the program that "
-                    f"has it, or choose another with --set {setting}=PORT (0 is off)."
+                    f"Cannot listen on {'TCP' if tcp else 'UDP'} port {port}: {error.strerror}. "
+                    "Close the program that has it, or choose another with "
+                    f"--set {setting}=PORT (0 is off)."
                 ) from None
     return sockets
 
 
-def _bound(family: int, host: str, port: int) -> socket.socket:
-    end = socket.socket(family, socket.SOCK_DGRAM)
+def _bound(family: int, host: str, port: int, tcp: bool) -> socket.socket:
+    end = socket.socket(family, socket.SOCK_STREAM if tcp else socket.SOCK_DGRAM)
     try:
         if family == socket.AF_INET6:
             end.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
-        for size in _BUFFER_SIZES:
+        if tcp and os.name == "posix":  # or a restart would wait out the last run's connections
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        for size in () if tcp else _BUFFER_SIZES:
             with suppress(OSError):
                 end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, size)
                 break
         end.bind((host, port))
+        if tcp:
+            end.listen()
     except OSError:
         end.close()
         raise

@@ -30,6 +30,11 @@ class State(NamedTuple):
     held: bool = False
 
 
+def readable() -> list[str]:
+    """The addresses whose values a Board has, in their own units."""
+    return [*faders(), *_SWITCHES, "/scene", *(f"/state/{name}" for name in State._fields[:5])]
+
+
 class _Move(NamedTuple):
     """A controller's, which the show has yet to confirm."""
 
@@ -69,14 +74,19 @@ class Board:
             return Message(address, (getattr(self.state, address.rpartition("/")[2]),))
         return None
 
-    def heard(self, host: str, command: Command | None, batch: int, now: float) -> None:
-        """A controller has spoken. Its `command` will reach the show in `batch`."""
+    def moved(self, host: str, command: Command | None, batch: int) -> str | None:
+        """`command` will reach the show in `batch`. Returns the name of what it moves, if any."""
         name = None
         if isinstance(command, commands.Set):
             name = command.name
             self._moves[name] = _Move(host, batch, command.value)
         elif command is not None and (name := _SWITCH_OF.get(type(command))):
             self._moves[name] = _Move(host, batch, vars(command)["on"])
+        return name
+
+    def heard(self, host: str, command: Command | None, batch: int, now: float) -> None:
+        """A controller has spoken over UDP, where it can be answered."""
+        name = self.moved(host, command, batch)
         last = self._controllers.pop(host, None)
         self._controllers[host] = now
         if len(self._controllers) > _MOST_CONTROLLERS:

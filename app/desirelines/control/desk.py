@@ -1,6 +1,7 @@
 """The desk: the process that does all the network and the settings' disk work for a live show.
 
-It sends the show batches of commands, and hears back one Report a frame.
+It sends the show batches of commands, and hears back one Report a frame. The console is a process
+beside it, whose clients' messages it hears like any others, and which it sends the News.
 """
 
 import logging
@@ -18,7 +19,7 @@ from desirelines.commands import Command
 from desirelines.control.access import Role
 from desirelines.control.board import Board, State
 from desirelines.control.inbox import Inbox
-from desirelines.control.monitor import Monitor
+from desirelines.control.monitor import Heard, Monitor
 from desirelines.control.outlet import Outlet
 from desirelines.control.reload import Reloader
 from desirelines.control.router import Get, Outcome, Router, Sender
@@ -37,6 +38,8 @@ _ROUND_SECONDS = 0.002
 _IDLE_SECONDS = 0.025
 _LONGEST_READ = 0.004
 _MOST_DEFERRED = 1024
+_NEWS_SECONDS = 0.25
+_URGENT_NEWS_SECONDS = 0.03
 
 
 class Batch(NamedTuple):
@@ -54,14 +57,37 @@ class Report(NamedTuple):
     orders: list[commands.SaveSettings]
 
 
+class Asked(NamedTuple):
+    """From one of the console's clients."""
+
+    message: Message | None
+    sender: Sender
+    page: bool
+
+
+class News(NamedTuple):
+    """For the console."""
+
+    state: State
+    changed: dict[str, Any]
+    heard: list[Heard]
+    notice: str
+    """For operators: what became of a save, or why a page's request failed."""
+    messages: int
+    dropped: int
+    tracker: tuple[str, float] | None
+    """Who last moved a hand over OSC or TUIO, and how many seconds ago."""
+
+
 def work(
     link: Link, sockets: list[socket.socket], layers: Layers, loaded: Settings, settings: Settings,
-    verbose: bool,
+    verbose: bool, console_end: socket.socket | None,
 ) -> None:  # fmt: skip
     """`loaded` is what `layers` gave at the start, and `settings` what is in force now."""
-    desk = Desk(link, sockets, layers, loaded, settings, verbose)
-    watched: list[Any] = [link, *sockets]
+    console = Link(console_end) if console_end else None
+    desk = Desk(link, sockets, layers, loaded, settings, verbose, console)
     while link.open:
+        watched: list[Any] = [link, *sockets, *([console] if console and console.open else [])]
         began = time.monotonic()
         select.select(watched, [], [], _IDLE_SECONDS)
         desk.round()
@@ -71,8 +97,12 @@ def work(
 class Desk:
     def __init__(
         self, link: Link, sockets: list[socket.socket], layers: Layers, loaded: Settings,
-        settings: Settings, verbose: bool,
+        settings: Settings, verbose: bool, console: Link | None,
     ) -> None:  # fmt: skip
+        self._console = console
+        self._untold: dict[str, Any] = {}
+        self._notice = ""
+        self._told_at = 0.0
         self._link = link
         self._sockets = sockets
         for end in sockets:
@@ -100,6 +130,9 @@ class Desk:
         self._now += min(self._clock - before, 1.5 * _IDLE_SECONDS)
         for end in self._sockets:
             self._read(end)
+        self._reading = None
+        for asked in self._console.receive() if self._console else ():
+            self._hear(*asked)
         self._touches.tick(self._now)
         for name, value in self._reloader.changes(self._now).items():
             self._inbox.put(commands.Set(name, value))
@@ -109,6 +142,22 @@ class Desk:
         if self._inbox and self._link.flush():
             self._sent += 1
             self._link.send(Batch(self._sent, self._inbox.take()))
+        if self._console:
+            self._send_news(self._console)
+
+    def _send_news(self, console: Link) -> None:
+        waited = self._clock - self._told_at
+        urgent = self._untold or self._notice
+        if waited < (_URGENT_NEWS_SECONDS if urgent else _NEWS_SECONDS) or not console.flush():
+            return
+        monitor, tracked = self._monitor, self._monitor.tracked
+        news = News(
+            self._board.state, self._untold, monitor.take_recent(), self._notice,
+            monitor.counts.total(), monitor.dropped,
+            tracked and (tracked[0], self._now - tracked[1]),
+        )  # fmt: skip
+        console.send(news)
+        self._untold, self._notice, self._told_at = {}, "", self._clock
 
     def _read(self, end: socket.socket) -> None:
         self._reading = end
@@ -120,13 +169,20 @@ class Desk:
                 return
             sender = Sender(*origin[:2])
             for message in decode(packet):
-                if message:
-                    outcome = self._router.hear(message, sender, self._now)
-                else:
-                    outcome = Outcome("malformed", "not OSC, or a number in it is not finite")
-                self._monitor.note(sender, message, outcome, self._now)
+                outcome = self._hear(message, sender)
                 if outcome.kind == "unknown" and self._router.role(sender) is Role.OPERATOR:
                     self._board.heard(sender.host, None, self._sent + 1, self._now)
+
+    def _hear(self, message: Message | None, sender: Sender, page: bool = False) -> Outcome:
+        if message:
+            outcome = self._router.hear(message, sender, self._now, page)
+        else:
+            outcome = Outcome("malformed", "not OSC, or a number in it is not finite")
+        if not (page and outcome.kind == "hand"):  # a finger on a page is no tracker
+            self._monitor.note(sender, message, outcome, self._now)
+        if page and outcome.kind == "bad" and self._router.role(sender) is Role.OPERATOR:
+            self._notice = str(outcome.detail)
+        return outcome
 
     def _act(self, command: Command | Get, sender: Sender) -> None:
         """Raises UserError, which the monitor tells."""
@@ -141,13 +197,18 @@ class Desk:
                     self._inbox.put(commands.Set(each, value, seconds))
             case commands.SavePreset(name):
                 self._defer(lambda: self._save_preset(name))
+            case commands.SaveSettings(names):
+                self._defer(lambda: self._save_settings(names))
             case commands.Panic():
                 self._touches.clear()
                 self._inbox.put(command)
             case _:
                 self._inbox.put(command)
         own_move = None if isinstance(command, Get) else command
-        self._board.heard(sender.host, own_move, self._sent + 1, self._now)
+        if end:
+            self._board.heard(sender.host, own_move, self._sent + 1, self._now)
+        else:
+            self._board.moved("", own_move, self._sent + 1)
 
     def _read_value(self, address: str) -> Message | None:
         if address == "/state/dropped":
@@ -162,19 +223,24 @@ class Desk:
 
     def _save_preset(self, name: str) -> None:
         try:
-            log.info("Saved %s", save_preset(name, self._data, self._board.settings))
+            self._notify(f"Saved {save_preset(name, self._data, self._board.settings)}")
         except UserError as error:
-            log.warning("%s", error)
+            self._notify(str(error), logging.WARNING)
 
     def _save_settings(self, names: tuple[str, ...]) -> None:
         try:
             changed = save_settings(self._file, self._board.settings, names)
-            log.info("Saved %s in %s", ", ".join(changed) or "nothing new", self._file)
+            self._notify(f"Saved {', '.join(changed) or 'nothing new'} in {self._file}")
         except UserError as error:
-            log.warning("The settings were not saved. %s", error)
+            self._notify(f"The settings were not saved. {error}", logging.WARNING)
+
+    def _notify(self, words: str, level: int = logging.INFO) -> None:
+        log.log(level, "%s", words)
+        self._notice = words
 
     def _take(self, report: Report) -> None:
         self._board.update(report.changed, report.state, report.batch)
+        self._untold |= report.changed
         settings = self._board.settings
         if any(declarations()[name].owner == "venue" for name in report.changed):
             self._router.configure(settings)

@@ -1,7 +1,7 @@
 """Tells what becomes of messages: each one with `--monitor`, and else only the gist, rarely."""
 
 import logging
-from collections import Counter
+from collections import Counter, deque
 
 from desirelines.control.router import Outcome, Sender, nearest_address
 from desirelines.control.wire import Message
@@ -9,16 +9,22 @@ from desirelines.control.wire import Message
 log = logging.getLogger(__name__)
 
 _QUIET_SECONDS = 60.0
-_FAULTS = ("refused", "unknown", "bad", "malformed")
+_MOST_RECENT = 10
+FAULTS = ("refused", "unknown", "bad", "malformed")
+
+Heard = tuple[Sender, Message | None, Outcome]
+
+
+def reason(message: Message | None, outcome: Outcome) -> str:
+    if message and outcome.kind == "unknown":
+        return f"the nearest address is {nearest_address(message.address[:100])}"
+    return f"{outcome.detail!s:.300}"
 
 
 def describe(sender: Sender, message: Message | None, outcome: Outcome) -> str:
     """One line. A sender's text is quoted, so it cannot steer a terminal."""
     what = f"{message.address!r:.120} {list(message.arguments)!r:.200}" if message else "a packet"
-    detail = outcome.detail
-    if message and outcome.kind == "unknown":
-        detail = f"the nearest address is {nearest_address(message.address[:100])}"
-    return f"{sender.host} {what} -> {outcome.kind}: {detail!s:.300}"
+    return f"{sender.host} {what} -> {outcome.kind}: {reason(message, outcome)}"
 
 
 class Monitor:
@@ -26,13 +32,20 @@ class Monitor:
         self._verbose = verbose
         self._quiet_until: dict[str, float] = {}
         self.counts: Counter[str] = Counter()
+        self.tracked: tuple[str, float] | None = None
+        """Who last moved a hand, and when."""
+        self._recent: deque[Heard] = deque(maxlen=_MOST_RECENT)
+        self._faults: deque[Heard] = deque(maxlen=_MOST_RECENT)
 
     def note(self, sender: Sender, message: Message | None, outcome: Outcome, now: float) -> None:
         kind = outcome.kind
         self.counts[kind] += 1
+        (self._faults if kind in FAULTS else self._recent).append((sender, message, outcome))
+        if kind == "hand":
+            self.tracked = sender.host, now
         if self._verbose:
             print(describe(sender, message, outcome), flush=True)
-        elif kind in _FAULTS and now >= self._quiet_until.get(kind, 0):
+        elif kind in FAULTS and now >= self._quiet_until.get(kind, 0):
             self._quiet_until[kind] = now + _QUIET_SECONDS
             log.warning(
                 "OSC: %s (%d so far; --monitor shows each)",
@@ -40,6 +53,16 @@ class Monitor:
                 self.counts[kind],
             )
 
+    def take_recent(self) -> list[Heard]:
+        """The last few since the last call. A flood of good ones does not hide the faults."""
+        heard = [
+            (sender, message, Outcome(kind, str(detail)))
+            for sender, message, (kind, detail) in (*self._recent, *self._faults)
+        ]
+        self._recent.clear()
+        self._faults.clear()
+        return heard
+
     @property
     def dropped(self) -> int:
-        return sum(self.counts[kind] for kind in _FAULTS)
+        return sum(self.counts[kind] for kind in FAULTS)

@@ -9,6 +9,7 @@ from desirelines.catalogue import SCENES
 from desirelines.commands import ADDRESSED, HANDS, Argument, Command
 from desirelines.control import mappings
 from desirelines.control.access import Role, role
+from desirelines.control.fitting import FITTED
 from desirelines.control.touches import Touches
 from desirelines.control.tuio import PROFILES, Tuio
 from desirelines.control.wire import Message, number
@@ -18,6 +19,13 @@ from desirelines.settings.faders import Fader, faders
 from desirelines.settings.network import Mapping
 from desirelines.settings.sections import Settings, declarations
 
+VISITORS_HANDS = 8
+"""For one address, by all protocols together."""
+SCREEN = {"/" + name.replace(".", "/"): name for name in (*FITTED, "screen.test_card")}
+"""The only settings without a fader that the network can reach, and only from a console's page."""
+
+_PAGE_SILENCE = 3.0
+"""Seconds. A page repeats its fingers' places, so silence means that it has lost the network."""
 _HELD = 0.1
 """Seconds. The same command again within this is a button that is being held."""
 _MOST_HELD = 4096
@@ -65,6 +73,7 @@ class Router:
         self._expected = expected
         self._act = act
         self._touches = touches
+        touches.share = self._share
         self._tuio = Tuio(touches)
         self._pressed: dict[Any, float] = {}
         self._maps: dict[str, list[Mapping]] = {}
@@ -81,11 +90,17 @@ class Router:
     def role(self, sender: Sender) -> Role:
         return role(sender.host, self._network.allow, self._network.visitors)
 
-    def hear(self, message: Message, sender: Sender, now: float) -> Outcome:
+    def _share(self, host: str) -> int:
+        return HANDS if self.role(Sender(host, 0)) is Role.OPERATOR else VISITORS_HANDS
+
+    def hear(self, message: Message, sender: Sender, now: float, page: bool = False) -> Outcome:
+        """`page` says that the sender is one of the console's own."""
         allowed = self.role(sender)
         if allowed is Role.STRANGER:
             return Outcome("refused", "the sender is not in network.allow")
         try:
+            if page:
+                return self._route_page(message, sender, allowed, now)
             if message.address not in self._maps:
                 return self._route(message, sender, allowed, now)
             outcome = Outcome("ignored", "a release")
@@ -97,6 +112,33 @@ class Router:
             return Outcome("bad", "too few arguments")
         except (ValueError, UserError) as error:
             return Outcome("bad", error)
+
+    def _route_page(self, message: Message, sender: Sender, allowed: Role, now: float) -> Outcome:
+        """A page sees the world as it is, so it needs neither mappings nor calibration."""
+        address, values = message
+        command: Command
+        if address in _AXES:
+            return self._hand(message, sender, now, page=True)
+        if allowed is Role.OPERATOR and address in SCREEN:
+            command = self._fit(SCREEN[address], values)
+        elif allowed is Role.OPERATOR and address == "/save":
+            live = tuple(dict.fromkeys(fader.name for fader in faders().values()))
+            command = commands.SaveSettings(FITTED if values[0] == "screen" else live)
+        else:
+            return self._route(message, sender, allowed, now)
+        self._act(command, sender)
+        return Outcome("done", command)
+
+    def _fit(self, name: str, values: tuple[Any, ...]) -> commands.Set:
+        declared = declarations()[name]
+        try:
+            value = values[0]
+            if declared.form:
+                numbers = [round(min(2.0, max(-1.0, number(each))), 4) for each in values]
+                value = list(zip(numbers[::2], numbers[1::2], strict=True))
+            return commands.Set(name, self._expected().changed(name, value).value(name))
+        except ValueError:
+            raise ValueError(f"{name} must be {declared.allowed}") from None
 
     def _route(self, message: Message, sender: Sender, allowed: Role, now: float) -> Outcome:
         address, values = message
@@ -134,7 +176,7 @@ class Router:
     def _is_ours(address: str) -> bool:
         return address in faders() or address in ADDRESSED
 
-    def _hand(self, message: Message, sender: Sender, now: float) -> Outcome:
+    def _hand(self, message: Message, sender: Sender, now: float, page: bool = False) -> Outcome:
         address, values = message
         parts: dict[str, Any]
         if address == "/point":
@@ -145,9 +187,11 @@ class Router:
                 parts = {"pressed": number(values[0]) > 0}
             else:
                 parts = {name: number(values[index]) for index, name in enumerate(axis or "xy")}
-        if self._touches.report((sender.host, address == "/point", hand, None), now, **parts):
+        key = sender.host, address == "/point", hand, sender.port if page else None
+        manner: dict[str, Any] = {"calibrated": False, "patience": _PAGE_SILENCE} if page else {}
+        if self._touches.report(key, now, **parts, **manner):
             return Outcome("hand", parts)
-        return Outcome("ignored", f"all {HANDS} hands are taken")
+        return Outcome("ignored", f"all {HANDS} hands, or a visitor's {VISITORS_HANDS}, are taken")
 
     def _set(self, parts: list[Fader], values: tuple[Any, ...], norm: bool) -> commands.Set:
         name = parts[0].name

@@ -1,7 +1,9 @@
 """Hands from the network: who has which, where they are, and when silence lifts them."""
 
-from collections.abc import Callable, Hashable
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from desirelines.commands import HANDS, Command, LiftHand, MoveHand
 from desirelines.geometry import SQUARE, onto_square, project
@@ -13,9 +15,12 @@ _TOGETHER = 0.05
 _MARGIN = 0.05
 _MOST_KNOWN = 1024
 
+Key = tuple[Any, ...]
+
 
 @dataclass
 class _Touch:
+    host: str
     x: float | None = None
     y: float | None = None
     pressed: bool | None = None
@@ -30,27 +35,30 @@ class _Touch:
 
 
 class Touches:
-    """A touch is known by any key, such as its sender and that sender's number for it."""
+    """A touch is known by a key: its sender's host, then whatever tells it from the others."""
 
     def __init__(self, put: Callable[[Command], None]) -> None:
         self._put = put
-        self._touches: dict[Hashable, _Touch] = {}
+        self._touches: dict[Key, _Touch] = {}
         self._free = list(range(HANDS))
+        self._held: Counter[str] = Counter()
         self.calibration = onto_square(SQUARE)
+        self.share: Callable[[str], int] = lambda host: HANDS
+        """How many hands a host may have down at once."""
 
     def report(
-        self, key: Hashable, now: float, x: float | None = None, y: float | None = None,
+        self, key: Key, now: float, x: float | None = None, y: float | None = None,
         pressed: bool | None = None, patience: float = _SILENCE_WHILE_PRESSED,
         calibrated: bool = True,
     ) -> bool:  # fmt: skip
-        """Any part of a touch's state. Returns False if all hands are taken.
+        """Any part of a touch's state. Returns False if there is no hand for it.
 
         `patience` is how long it may be silent once its source has said that it is pressed.
         """
         if key not in self._touches and len(self._touches) >= _MOST_KNOWN:
             # Forget the oldest that is no hand; there are far fewer hands than this.
             del self._touches[next(k for k, old in self._touches.items() if old.hand is None)]
-        touch = self._touches.setdefault(key, _Touch(calibrated=calibrated))
+        touch = self._touches.setdefault(key, _Touch(key[0], calibrated=calibrated))
         touch.heard_at = now
         if x is not None:
             touch.x, touch.x_at = x, now
@@ -60,13 +68,14 @@ class Touches:
             touch.pressed, touch.patience = pressed, patience
         return self._follow(touch, now)
 
-    def forget(self, key: Hashable) -> None:
+    def forget(self, key: Key) -> None:
         if touch := self._touches.pop(key, None):
             self._lift(touch)
 
     def clear(self) -> None:
         """For a panic, which lifts the show's hands itself, so that none of them taps."""
         self._touches.clear()
+        self._held.clear()
         self._free = list(range(HANDS))
 
     def tick(self, now: float) -> None:
@@ -94,9 +103,10 @@ class Touches:
             self._lift(touch)
             return True
         if touch.hand is None:
-            if not self._free:
+            if not self._free or self._held[touch.host] >= self.share(touch.host):
                 return False
             touch.hand = self._free.pop(0)
+            self._held[touch.host] += 1
         self._put(MoveHand(touch.hand, x, y, taps=touch.pressed is not None))
         return True
 
@@ -105,4 +115,5 @@ class Touches:
         if touch.hand is not None:
             self._put(LiftHand(touch.hand))
             self._free.append(touch.hand)
+            self._held -= Counter([touch.host])
             touch.hand = None

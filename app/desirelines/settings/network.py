@@ -1,5 +1,6 @@
 """The sections that concern the network. None of them can be changed from it."""
 
+import re
 from ipaddress import ip_network
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
@@ -46,6 +47,12 @@ TARGETS_FORM = 'a list of "host:port"'
 def _subnet(text: str) -> str:
     ip_network(text, strict=False)
     return text
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.-]{0,100}", text):
+        raise ValueError("not a host")
+    return text.lower()
 
 
 class Mapping(BaseModel):
@@ -120,6 +127,16 @@ class Console(Section):
 
     owner = "venue"
     port: int = setting(9080, "Where the piece serves them. 0 is off.", *_PORTS, live=False)
+    address: Annotated[str, AfterValidator(_host)] = setting(
+        "",
+        "How phones reach this machine, if the address that it finds for itself is the wrong one.",
+        form="a name or an IPv4 address, without a port",
+        live=False,
+    )
+    announce: bool = setting(
+        True, "Announce OSCQuery by mDNS, whenever the ports are open beyond this machine.",
+        live=False,
+    )  # fmt: skip
 
 
 class Network(Section):
@@ -133,3 +150,9 @@ class Network(Section):
         live=False,
     )
     visitors: bool = setting(False, "Anyone else may move hands, and nothing more.", live=False)
+    wifi: Annotated[str, Field(max_length=64)] = setting(
+        "",
+        "The network that visitors should join, shown beside the QR code.",
+        form="a name of up to 64 characters",
+        live=False,
+    )

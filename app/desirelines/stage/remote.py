@@ -1,11 +1,14 @@
-"""The frame loop's side of the desk: it opens the ports, and trades one message a frame."""
+"""The frame loop's side of the network: it opens the ports, and trades one message a frame."""
 
 import logging
 import socket
 import time
+from contextlib import ExitStack
 
 from desirelines.child import Child
 from desirelines.commands import HANDS, Command, LiftHand, SaveSettings
+from desirelines.console import whereabouts
+from desirelines.console.liaison import Liaison
 from desirelines.control import access, desk
 from desirelines.control.board import State
 from desirelines.control.inbox import Inbox
@@ -20,10 +23,17 @@ from desirelines.show.show import Show
 log = logging.getLogger(__name__)
 
 _RESTART_SECONDS = 1.0
+_CONSOLE_RESTART_SECONDS = 5.0
+"""Longer, since the desk starts again with it, and lets go of all hands."""
 
 
 def _ports(settings: Settings) -> tuple[object, ...]:
-    return settings.osc.port, settings.tuio.port, access.hosts(settings.network)
+    return (
+        settings.osc.port,
+        settings.tuio.port,
+        settings.console.port,
+        access.hosts(settings.network),
+    )
 
 
 class Remote:
@@ -36,48 +46,59 @@ class Remote:
         self._signals = Signals()
         self._said: list[tuple[Message, float | None]] = []
         self._orders: list[SaveSettings] = []
-        self._sockets = self._listen(settings)
+        self.console = Liaison()
+        self._listen(settings)
         self._start()
         self._orphaned = False
 
-    def _listen(self, settings: Settings) -> list[socket.socket]:
+    def _listen(self, settings: Settings) -> None:
         osc, tuio, network = settings.osc.port, settings.tuio.port, settings.network
-        sockets = access.listen(osc, "osc.port", network)
-        try:
-            # Every port understands both, so one may serve for the two.
-            sockets += access.listen(tuio if tuio != osc else 0, "tuio.port", network)
-        except UserError:
-            for end in sockets:
-                end.close()
-            raise
-        self._listening = settings
+        with ExitStack() as on_failure:
+
+            def opened(port: int, name: str, tcp: bool = False) -> list[socket.socket]:
+                return [*map(on_failure.enter_context, access.listen(port, name, network, tcp))]
+
+            # Every UDP port understands both, so one may serve for the two.
+            udp = opened(osc, "osc.port") + opened(tuio if tuio != osc else 0, "tuio.port")
+            tcp = opened(settings.console.port, "console.port", tcp=True)
+            on_failure.pop_all()
+        self._udp, self._tcp, self._listening = udp, tcp, settings
         for protocol, port in (("OSC", osc), ("TUIO", tuio)):
             if port:
                 log.info(
                     "Listening for %s on %s, UDP port %d.", protocol, access.hosts(network)[0], port
                 )
-        if sockets:
+        if tcp:
+            urls = [f"http://127.0.0.1:{settings.console.port}/"]
+            urls += [whereabouts.outer_url(settings)] if access.is_open(network) else []
+            log.info("The console is at %s", " and ".join(filter(None, urls)))
+        if udp or tcp:
             log.info(
                 "Control is open to %s%s. To let a tablet in, add --allow ITS-ADDRESS, "
                 "or a subnet such as --allow 192.168.1.0/24.",
                 ", ".join(["this machine", *network.allow]),
                 ", and anyone may move hands" * network.visitors,
             )
-        return sockets
 
     def _start(self) -> None:
         self._batch = 0
         self._orphaned = True
         self._started = time.monotonic()
+        line = self.console.start(self._tcp, self._layers.data, self._told)
         self._child = Child(
-            desk.work, self._sockets, self._layers, self._loaded, self._told, self._monitor
+            desk.work, self._udp, self._layers, self._loaded, self._told, self._monitor, line
         )
+        if line:
+            line.close()
 
     def commands(self) -> list[Command]:
         """Those that have come since the last frame."""
-        if not self._child.link.open and time.monotonic() > self._started + _RESTART_SECONDS:
-            log.warning("The network process has ended, and is started again.")
-            self._child.close(patience=0)
+        age = time.monotonic() - self._started
+        if (not self._child.link.open and age > _RESTART_SECONDS) or (
+            self.console.has_ended and age > _CONSOLE_RESTART_SECONDS
+        ):
+            log.warning("A network process has ended, and is started again.")
+            self._stop(patience=0)
             self._start()
         if self._orphaned:  # a new desk knows nothing of the last one's hands
             self._orphaned = False
@@ -116,16 +137,20 @@ class Remote:
 
     def _move_ports(self, settings: Settings) -> None:
         self.close(patience=0)
-        self._sockets = []
+        self._udp, self._tcp = [], []
         for attempt in (settings, self._listening):
             try:
-                self._sockets = self._listen(attempt)
+                self._listen(attempt)
                 break
             except UserError as error:
                 log.warning("%s", error)
         self._start()
 
-    def close(self, patience: float = 1.0) -> None:
+    def _stop(self, patience: float) -> None:
         self._child.close(patience)
-        for end in self._sockets:
+        self.console.stop(patience)
+
+    def close(self, patience: float = 1.0) -> None:
+        self._stop(patience)
+        for end in (*self._udp, *self._tcp):
             end.close()

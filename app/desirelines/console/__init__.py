@@ -1,0 +1,1 @@
+"""The web console and OSCQuery. Only `liaison` and `invitation` run in the frame loop."""

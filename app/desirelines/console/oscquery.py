@@ -1,0 +1,116 @@
+"""The declarations as an OSCQuery tree, after Vidvox's proposal."""
+
+from typing import Any
+
+from pythonosc.osc_message_builder import OscMessageBuilder
+
+from desirelines.catalogue import SCENES
+from desirelines.commands import ADDRESSED, Argument, arguments
+from desirelines.control.board import Board, readable
+from desirelines.control.wire import Message
+from desirelines.settings.faders import Fader, faders
+
+Node = dict[str, Any]
+
+ATTRIBUTES = (
+    "FULL_PATH", "CONTENTS", "TYPE", "ACCESS", "VALUE", "RANGE", "DESCRIPTION", "CLIPMODE",
+)  # fmt: skip
+_NONE, _READ, _WRITE, _BOTH = range(4)
+_TAGS = {float: "f", int: "i", str: "s", bool: "T"}
+_LISTED_HANDS = 4
+
+
+def host_info(osc_port: int) -> Node:
+    """With no OSC_IP or WS_PORT, clients use the address and port that they have reached."""
+    extensions = dict.fromkeys((*ATTRIBUTES[3:], "LISTEN", "HTML"), True)
+    udp = {"OSC_PORT": osc_port, "OSC_TRANSPORT": "UDP"} if osc_port else {}
+    return {"NAME": "Desire Lines", "EXTENSIONS": extensions} | udp
+
+
+def nodes(board: Board, presets: list[str]) -> dict[str, Node]:
+    """Every node, by its path."""
+    methods = {address: _setting(fader) for address, fader in faders().items()}
+    words = {"/scene": list(SCENES), "/preset": presets}
+    for address, kind in ADDRESSED.items():
+        methods[address] = _command(kind, words.get(address))
+    for hand in range(_LISTED_HANDS):
+        methods[f"/hand/{hand}"] = {
+            "DESCRIPTION": "A hand's x and y from the top left. It is down while it moves.",
+            "TYPE": "ff", "ACCESS": _WRITE, "VALUE": [0.5, 0.5],
+            "RANGE": [{"MIN": 0, "MAX": 1}] * 2,
+        }  # fmt: skip
+    for address in readable():
+        message = board.read(address)
+        assert message
+        value = message.arguments[0]
+        if address in methods:
+            methods[address] |= {"ACCESS": _BOTH, "VALUE": [value]}
+        else:
+            methods[address] = {
+                "DESCRIPTION": f"The show's present {address.rpartition('/')[2]}.",
+                "TYPE": _TAGS[type(value)], "ACCESS": _READ, "VALUE": [value],
+            }  # fmt: skip
+
+    titles = {f"/{name}": section.__doc__ for name, section in board.settings}
+    found = {"/": _container("/", "Desire Lines")}
+
+    def add(path: str, node: Node) -> None:
+        found[path] = node
+        above, _, name = path.rpartition("/")
+        if (above := above or "/") not in found:
+            add(above, _container(above, titles.get(above) or above[1:]))
+        # Clients refuse a method that has contents, so one below another is found by path alone.
+        found[above].get("CONTENTS", {})[name] = node
+
+    for address, method in methods.items():
+        add(address, {"FULL_PATH": address} | method)
+    return found
+
+
+def can_be_read(node: Node) -> bool:
+    return bool(node["ACCESS"] & _READ)
+
+
+def as_typed(message: Message) -> bytes:
+    """With the tags that the tree declares: unlike over UDP, a switch goes as T or F."""
+    builder = OscMessageBuilder(message.address)
+    for value in message.arguments:
+        builder.add_arg(value)
+    return builder.build().dgram
+
+
+def _container(path: str, description: str) -> Node:
+    return {"FULL_PATH": path, "DESCRIPTION": description, "ACCESS": _NONE, "CONTENTS": {}}
+
+
+def _setting(fader: Fader) -> Node:
+    declared = fader.declared
+    node: Node = {
+        "DESCRIPTION": declared.help + (f" ({declared.unit})" if declared.unit else ""),
+        "TYPE": _TAGS[fader.type],
+    }
+    if declared.choices:
+        node["RANGE"] = [{"VALS": list(declared.choices)}]
+    elif fader.type is not bool:
+        node |= {"RANGE": [{"MIN": fader.range[0], "MAX": fader.range[1]}], "CLIPMODE": ["both"]}
+    return node
+
+
+def _command(kind: type, words: list[str] | None) -> Node:
+    """A choice among `words` goes without its optional arguments, so that it becomes a menu."""
+    declared = [each for each in arguments(kind) if not (words and each.optional)]
+    node: Node = {
+        "DESCRIPTION": kind.__doc__,
+        "TYPE": "".join(_TAGS[each.type] for each in declared) or "N",
+        "ACCESS": _WRITE,
+        "VALUE": [words[0] if words else each.type() for each in declared] or [None],
+    }
+    if any(ranges := [_range(each, words) for each in declared]):
+        node["RANGE"] = ranges
+    return node
+
+
+def _range(argument: Argument, words: list[str] | None) -> Node:
+    if argument.low is not None:
+        return {"MIN": argument.low, "MAX": argument.high}
+    return {"VALS": words} if words else {}

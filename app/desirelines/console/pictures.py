@@ -1,0 +1,71 @@
+"""Previews: asked of the frame loop while anyone watches, and encoded once for all."""
+
+import asyncio
+import io
+import math
+import time
+from collections.abc import Collection
+from typing import Any
+
+from PIL import Image
+
+from desirelines.child import Link
+from desirelines.console.clients import Client, Pad, Page
+from desirelines.console.talk import NoShot, Shot, Wanted
+
+_WATCHING_SECONDS = 1.0
+"""After it last asked, a client is expected to ask again for this long."""
+_PAD_WIDTH = 600
+_PADS_AT_FULL_RATE = 10
+"""More than these get only some of the pictures, since they share one Wi-Fi."""
+
+
+class Pictures:
+    def __init__(self, stage: Link, pixels: Any, clients: Collection[Client]) -> None:
+        self._stage = stage
+        self._pixels = pixels
+        self._clients = clients
+        self._asked = False
+        self._count = 0
+
+    def _watchers(self) -> list[Pad]:
+        since = time.monotonic() - _WATCHING_SECONDS
+        return [c for c in self._clients if isinstance(c, Pad) and (c.ready or c.asked_at > since)]
+
+    def ask(self) -> None:
+        if not self._asked and self._watchers():
+            self._asked = self._stage.send(Wanted())
+
+    async def share(self, shot: Shot | NoShot) -> None:
+        try:
+            pages: list[Pad] = [each for each in self._watchers() if isinstance(each, Page)]
+            pads = [each for each in self._watchers() if each not in pages]
+            if isinstance(shot, NoShot):
+                for page in pages:
+                    page.view = {"blind": shot.reason}
+                return
+            self._count += 1
+            if pages:
+                await self._send(pages, shot, whole=True)
+            if pads and self._count % math.ceil(len(pads) / _PADS_AT_FULL_RATE) == 0:
+                await self._send(pads, shot, whole=False)
+        finally:
+            self._asked = False
+            self.ask()
+
+    async def _send(self, watchers: list[Pad], shot: Shot, whole: bool) -> None:
+        picture = await asyncio.to_thread(self._encode, shot, whole)
+        for watcher in watchers:
+            if watcher.ready:
+                watcher.view = {"world": shot.world, "blind": ""} if whole else {}
+                watcher.show(picture)
+
+    def _encode(self, shot: Shot, whole: bool) -> bytes:
+        image = Image.frombuffer("RGBX", shot.size, self._pixels, "raw", "RGBX", 0, 1)
+        if not whole:
+            box = [edge * shot.size[at % 2] for at, edge in enumerate(shot.world)]
+            image = image.crop((box[0], box[1], box[2], box[3]))
+            image.thumbnail((_PAD_WIDTH, _PAD_WIDTH), Image.Resampling.BILINEAR)
+        file = io.BytesIO()
+        image.save(file, "JPEG", quality=80 if whole else 60)
+        return file.getvalue()

@@ -1,0 +1,132 @@
+"""The archive for the operator's page: its list, and portraits drawn one at a time in a child."""
+
+import asyncio
+import io
+import multiprocessing
+import os
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from desirelines.archive import Archive
+from desirelines.child import Child, Link
+from desirelines.errors import UserError
+from desirelines.picture import STRIP_LENGTH
+from desirelines.settings.sections import Settings, Size
+
+SIZES = {"jpg": (Size(420, 280), 12_000), "png": (Size(2400, 1600), 300_000)}
+"""A thumbnail's and a print's, with the most particles for each."""
+MOST_WAITING = 8
+_LISTED = 12
+_MOST_KEPT = 120
+_LONGEST_SECONDS = 300
+_IDLE_SECONDS = 20
+
+
+def listing(data: Path, before: int | None) -> dict[str, Any]:
+    """Newest first. The strip's lives may be imagined ones, which have no time."""
+    archive = Archive(data)
+    hung = archive.latest(STRIP_LENGTH)
+    strip = [
+        {"number": life.number, "scene": life.scene, "character": life.character,
+         "deeds": life.deeds, "time": time and time.isoformat()}
+        for life, _, time in reversed(hung)
+    ]  # fmt: skip
+    if before is None:
+        before = hung[0].portrait.number if hung else 0
+    older = archive.lives(_LISTED + 1, before)[::-1]
+    return {"strip": strip, "older": older[:_LISTED], "more": len(older) > _LISTED}
+
+
+class Busy(Exception):
+    pass
+
+
+class Portraits:
+    def __init__(self, data: Path) -> None:
+        self._data = data
+        self._child: Child | None = None
+        self._turn = asyncio.Lock()
+        self._waiting = 0
+        self._kept: dict[tuple[int, str], bytes] = {}
+        self._dismissal: asyncio.TimerHandle | None = None
+        # A daemon may start no process, lest it be orphaned; but a Child follows its parent.
+        multiprocessing.current_process().daemon = False
+
+    async def picture(self, number: int, suffix: str, settings: Settings) -> bytes:
+        """Raises Busy, or UserError if there is no such life or no way to draw it."""
+        key = number, settings.look.palette
+        if suffix == "jpg" and key in self._kept:
+            return self._kept[key]
+        if self._waiting >= MOST_WAITING:
+            raise Busy
+        self._waiting += 1
+        try:
+            async with self._turn:
+                picture = await self._draw(number, suffix, settings)
+        finally:
+            self._waiting -= 1
+        if suffix == "jpg":
+            self._kept = dict([*self._kept.items(), (key, picture)][-_MOST_KEPT:])
+        return picture
+
+    async def _draw(self, number: int, suffix: str, settings: Settings) -> bytes:
+        entry = await asyncio.to_thread(Archive(self._data).entry, number)
+        if self._dismissal:
+            self._dismissal.cancel()
+        loop = asyncio.get_running_loop()
+        if suffix == "png":
+            self.close()
+        self._child = self._child or Child(_work)
+        link, until = self._child.link, loop.time() + _LONGEST_SECONDS
+        link.send((entry.portrait, suffix, settings.with_values({"life.seed": entry.seed})))
+        answers: list[bytes | UserError] = []
+        try:
+            while not (answers := link.receive()) and link.open and loop.time() < until:
+                await asyncio.sleep(0.02)
+        finally:
+            # A print leaves a GL context and large textures behind, which end with the process.
+            if answers and suffix == "jpg":
+                self._dismissal = loop.call_later(_IDLE_SECONDS, self.close)
+            else:
+                self.close()
+        answer = answers[0] if answers else UserError(f"Life {number} could not be drawn.")
+        if isinstance(answer, UserError):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close(patience=0)
+        self._child = None
+
+
+def _work(link: Link) -> None:
+    from desirelines.export.still import develop_portrait, print_portrait
+    from desirelines.render.device import offscreen_context
+    from desirelines.render.renderer import Renderer
+
+    if hasattr(os, "nice"):
+        os.nice(5)
+    context = cache(offscreen_context)
+    while link.open:
+        for portrait, suffix, asked in link.receive(0.02):
+            size, most = SIZES[suffix]
+            count = min(most, asked.particles.count)
+            settings = asked.with_values({"screen.size": size, "particles.count": count})
+            try:
+                if suffix == "png":
+                    with tempfile.TemporaryDirectory() as folder:
+                        print_portrait(path := Path(folder, "print.png"), portrait, settings, 8)
+                        link.send(path.read_bytes())
+                else:
+                    renderer = Renderer(context(), settings, size, fine=False)
+                    file = io.BytesIO()
+                    pixels = develop_portrait(portrait, renderer, settings)
+                    Image.fromarray(pixels).save(file, "JPEG", quality=88)
+                    link.send(file.getvalue())
+            except UserError as error:
+                link.send(error)

@@ -1,0 +1,207 @@
+"""The console's process: its routes, and its lines to the frame loop and the desk."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from desirelines.child import Link
+from desirelines.console import oscquery, portraits, touchosc, whereabouts
+from desirelines.console.announce import Announcer
+from desirelines.console.clients import Client, Controller, Pad, Page
+from desirelines.console.guard import HEADERS, Guard
+from desirelines.console.hub import Hub
+from desirelines.console.pictures import Pictures
+from desirelines.console.talk import Invite, Vitals
+from desirelines.control.access import Role
+from desirelines.control.router import Sender
+from desirelines.errors import UserError
+from desirelines.files import ASSETS
+from desirelines.settings.sections import Settings
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+PADS_OF_A_VISITOR = 4
+_PAGES = ASSETS / "console"
+_FOR_VISITORS = ("base.css", "pad.css", "pad.js", "line.js", "surface.js", "dom.js", "icon.svg")
+_TYPES = {
+    ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript",
+    ".svg": "image/svg+xml", ".otf": "font/otf",
+}  # fmt: skip
+_LOOK_ABOUT_SECONDS = 3
+
+
+def serve(
+    stage: Link, desk: socket.socket, sockets: list[socket.socket], pixels: Any, data: Path,
+    settings: Settings,
+) -> None:  # fmt: skip
+    """Until the frame loop or the desk has gone."""
+    # Windows' own loop cannot watch a Link.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(Server(stage, Link(desk), pixels, Hub(data, settings)).run(sockets))
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """What is not HTTP is refused, but must not fill the log."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, ConnectionError) and "aiohttp" not in type(error).__module__
+
+
+class Server:
+    def __init__(self, stage: Link, desk: Link, pixels: Any, hub: Hub) -> None:
+        self._stage, self._desk, self._hub = stage, desk, hub
+        self._clients: set[Client] = set()
+        self._guard = Guard(hub)
+        self._pictures = Pictures(stage, pixels, self._clients)
+        self._portraits = portraits.Portraits(hub.data)
+        self._sharing: asyncio.Task[None] | None = None
+        self._ended = asyncio.Event()
+
+    async def run(self, sockets: list[socket.socket]) -> None:
+        loop = asyncio.get_running_loop()
+        logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+        runner = web.AppRunner(
+            self._application(), access_log=None, keepalive_timeout=5, handler_cancellation=True
+        )
+        await runner.setup()
+        assert runner.server
+        for link in (self._stage, self._desk):
+            loop.add_reader(link.fileno(), self._read, link)
+        door = partial(self._guard.door, runner.server)
+        servers = [await loop.create_server(door, sock=end) for end in sockets]
+        announcer = Announcer()
+        looking = asyncio.create_task(self._look_about(announcer))
+        await self._ended.wait()
+        for server in servers:
+            server.close()
+        looking.cancel()
+        self._portraits.close()
+        await announcer.close()
+
+    def _read(self, link: Link) -> None:
+        for message in link.receive():
+            if link is self._desk:
+                self._hub.take_news(message)
+            elif isinstance(message, Vitals):
+                self._hub.take_vitals(message)
+            else:
+                self._sharing = asyncio.create_task(self._pictures.share(message))
+                continue
+            for client in self._clients:
+                client.wake.set()
+        self._pictures.ask()
+        if not link.open:
+            asyncio.get_running_loop().remove_reader(link.fileno())
+            self._ended.set()
+
+    async def _look_about(self, announcer: Announcer) -> None:
+        invited = ""
+        while True:
+            settings = self._hub.settings
+            url = whereabouts.outer_url(settings) if settings.network.visitors else ""
+            if url != invited and self._stage.send(Invite(url and f"{url}pad")):
+                invited = url
+            await announcer.follow(settings)
+            await asyncio.sleep(_LOOK_ABOUT_SECONDS)
+
+    def _application(self) -> web.Application:
+        application = web.Application(client_max_size=1024)
+
+        def route(path: str, handler: Handler, needs: Role = Role.OPERATOR) -> None:
+            async def guarded(request: web.Request) -> web.StreamResponse:
+                self._guard.check(request, needs)
+                try:
+                    return await handler(request)
+                except UserError as error:
+                    raise web.HTTPNotFound(text=str(error)) from None
+
+            application.router.add_get(path, guarded)
+
+        async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+            response.headers.update(HEADERS)
+
+        application.on_response_prepare.append(add_headers)
+        for path in (*_PAGES.glob("*.css"), *_PAGES.glob("*.js"), *_PAGES.glob("*.svg")):
+            needs = Role.VISITOR if path.name in _FOR_VISITORS else Role.OPERATOR
+            route(f"/console/{path.name}", partial(_file, path), needs)
+        for path in (ASSETS / "fonts").glob("*.otf"):
+            route(f"/console/{path.name}", partial(_file, path), Role.VISITOR)
+        route("/pad", partial(_file, _PAGES / "pad.html"), Pad.needs)
+        route("/pad/line", partial(self._connect, Pad), Pad.needs)
+        route("/console/line", partial(self._connect, Page))
+        route("/console/lives", self._lives)
+        route(r"/console/lives/{number:[0-9]{1,15}}.{suffix:jpg|png}", self._portrait)
+        route("/console/desirelines.tosc", self._layout)
+        route("/status", self._status)
+        route("/{path:.*}", self._query)
+        return application
+
+    async def _connect(self, kind: type[Client], request: web.Request) -> web.StreamResponse:
+        assert request.transport
+        sender = Sender(*request.transport.get_extra_info("peername")[:2])
+        hosts = [each.sender.host for each in self._clients if type(each) is kind]
+        is_visitor = self._hub.role(sender.host) is Role.VISITOR
+        if len(hosts) >= kind.most or (
+            is_visitor and hosts.count(sender.host) >= PADS_OF_A_VISITOR
+        ):
+            raise web.HTTPServiceUnavailable(text="There is no room for another client.")
+        client = kind(self._hub, self._desk, sender)
+        self._clients.add(client)
+        try:
+            return await client.serve(request)
+        finally:
+            self._clients.remove(client)
+
+    async def _status(self, _: web.Request) -> web.StreamResponse:
+        kinds = {"pages": Page, "pads": Pad, "controllers": Controller}
+        counts = {name: sum(type(c) is kind for c in self._clients) for name, kind in kinds.items()}
+        status = self._hub.status() | {"clients": counts}
+        return web.json_response(status, status=200 if status["ok"] else 503)
+
+    async def _query(self, request: web.Request) -> web.StreamResponse:
+        if request.headers.get("Upgrade", "").lower() == "websocket":
+            return await self._connect(Controller, request)
+        asked = next(iter(request.query), "")
+        is_browser = request.path == "/" and "text/html" in request.headers.get("Accept", "")
+        # Some OSCQuery clients accept HTML too, but only a browser asks for a safer connection.
+        is_browser &= "Upgrade-Insecure-Requests" in request.headers
+        if asked == "HTML" or (is_browser and not asked):
+            return await _file(_PAGES / "console.html", request)
+        if asked == "HOST_INFO":
+            return web.json_response(oscquery.host_info(self._hub.settings.osc.port))
+        nodes = oscquery.nodes(self._hub.board, self._hub.presets())
+        if not (node := nodes.get("/" + request.path.strip("/"))):
+            raise web.HTTPNotFound(text="There is no such address.")
+        if not asked:
+            return web.json_response(node)
+        if asked not in oscquery.ATTRIBUTES:
+            raise web.HTTPBadRequest(text=f"The attributes are {', '.join(oscquery.ATTRIBUTES)}.")
+        if asked == "VALUE" and not oscquery.can_be_read(node):
+            return web.Response(status=204)
+        return web.json_response({asked: node[asked]} if asked in node else {})
+
+    async def _lives(self, request: web.Request) -> web.StreamResponse:
+        word = request.query.get("before", "")
+        before = int(word) if word.isdecimal() and len(word) < 16 else None
+        return web.json_response(await asyncio.to_thread(portraits.listing, self._hub.data, before))
+
+    async def _portrait(self, request: web.Request) -> web.StreamResponse:
+        number, suffix = int(request.match_info["number"]), request.match_info["suffix"]
+        try:
+            picture = await self._portraits.picture(number, suffix, self._hub.settings)
+        except portraits.Busy:
+            raise web.HTTPServiceUnavailable(text="Other portraits are being drawn.") from None
+        return web.Response(body=picture, content_type=f"image/{suffix.replace('jpg', 'jpeg')}")
+
+    async def _layout(self, _: web.Request) -> web.StreamResponse:
+        return web.Response(body=touchosc.layout(self._hub.presets()))
+
+
+async def _file(path: Path, _: web.Request) -> web.StreamResponse:
+    """The types are given here, since Windows' registry may call a script plain text."""
+    return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix]})

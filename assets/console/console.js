@@ -1,0 +1,82 @@
+// The operator's page, put together from what the piece says about itself.
+
+import { button, control, light } from "./controls.js";
+import { curve } from "./curve.js";
+import { $, make, wear } from "./dom.js";
+import { health } from "./health.js";
+import { CORNERS, keystone } from "./keystone.js";
+import { Line } from "./line.js";
+import { lives } from "./lives.js";
+import { monitor } from "./monitor.js";
+import { surface } from "./surface.js";
+
+const FINGERS = 10;
+const NOTICE_MS = 6000;
+const SCENE = "/life/scene";
+const FIRST = "look";
+
+const line = new Line("/console/line");
+
+let fading;
+function notify(words) {
+  $("#notice").textContent = words;
+  $("#notice").classList.add("shown");
+  clearTimeout(fading);
+  fading = setTimeout(() => $("#notice").classList.remove("shown"), NOTICE_MS);
+}
+
+function build({ sections, transport, screen }) {
+  line.forgetAddresses([CORNERS]);
+  const controls = (declared) => declared.map((each) => control(line, each));
+  const scene = sections.flatMap((each) => each.controls).filter((each) => each.address === SCENE);
+  const ordered = [...sections].sort((a, b) => (b.name === FIRST) - (a.name === FIRST));
+  const folds = ordered.map(({ name, help, controls: declared }) =>
+    make(
+      "details", { open: name === FIRST },
+      make("summary", { title: help }, make("h2", {}, name), make("span", {}, help)),
+      ...controls(declared.filter((each) => !scene.includes(each))),
+    ),
+  );
+  $("#sections").replaceChildren(...folds);
+  $("#scenes").replaceChildren(...controls(scene));
+  $("#screen-controls").replaceChildren(...controls(screen));
+  $("#transport").replaceChildren(...transport.map((each) => button(line, each)));
+}
+
+function tabs(onOpening) {
+  const buttons = [...document.querySelectorAll("nav button")];
+  function open(name) {
+    for (const each of buttons) {
+      light(each, each.value === name);
+      $(`#${each.value}`).hidden = each.value !== name;
+    }
+    onOpening[name]?.();
+  }
+  for (const each of buttons) each.onclick = () => open(each.value);
+  open(buttons[0].value);
+}
+
+let built;
+line.on("panel", (panel) => {
+  // After a restart the same controls stay as they are, open folds and all.
+  if (JSON.stringify(panel) !== built) build(panel);
+  built = JSON.stringify(panel);
+});
+line.on("connected", (connected) => document.body.classList.toggle("connected", connected));
+line.on("palette", wear);
+line.on("notice", ([, words]) => notify(words));
+line.on("presets", (names) => {
+  const load = (name) => line.send("/preset", name, $("#fade").valueAsNumber || 0);
+  $("#presets").replaceChildren(
+    ...names.map((name) => make("button", { onclick: () => load(name) }, name)),
+  );
+});
+$("#store").onclick = () => line.send("/preset/save", $("#preset-name").value);
+$("#preset-name").onkeydown = ({ key }) => key === "Enter" && $("#store").click();
+$("#save").onclick = () => line.send("/save", "live");
+
+surface($("#preview"), line, FINGERS);
+curve($("#curve"), line);
+health(line);
+keystone($("#keystone"), line);
+tabs({ lives: lives(line, notify), monitor: monitor(line) });

@@ -1,0 +1,74 @@
+// One control for each declaration that the piece describes.
+
+import { make } from "./dom.js";
+
+const SETTLE_MS = 400;
+
+export function control(line, declared) {
+  const input = { fader, choice, switch: choice }[declared.kind](line, declared);
+  const unit = declared.unit.split(" ")[0];
+  const name = make("span.name", {}, declared.label, " ", make("small", {}, unit));
+  name.ondblclick = () => line.send(declared.address, declared.default);
+  const row = make("div.control", { title: declared.help }, name, ...input);
+  row.dataset.address = declared.address;
+  return row;
+}
+
+/** For a command: a trigger, or a switch that is lit while it is on. */
+export function button(line, { address, label, kind, help }) {
+  const element = make("button.pill", { title: help }, label);
+  element.dataset.address = address;
+  if (kind === "switch") {
+    line.on(address, ([on]) => light(element, on));
+    element.onclick = () => line.send(address, !line.facts[address][0]);
+  } else {
+    element.onclick = () => line.send(address);
+  }
+  return element;
+}
+
+export function light(element, on) {
+  element.setAttribute("aria-pressed", on);
+}
+
+function choice(line, { address, kind, choices }) {
+  const options = kind === "switch" ? [[false, "off"], [true, "on"]] : choices.map((c) => [c, c]);
+  const buttons = options.map(([value, word]) =>
+    make("button", { onclick: () => line.send(address, value) }, word),
+  );
+  line.on(address, ([now]) => buttons.forEach((each, at) => light(each, options[at][0] === now)));
+  return [make("div.choices", {}, ...buttons)];
+}
+
+function fader(line, { address, label }) {
+  const slider = make("input", { type: "range", min: 0, max: 1, step: 0.0025, ariaLabel: label });
+  const field = make("input", { type: "number", step: "any", ariaLabel: `${label}, exactly` });
+  let settling = null;
+  let typing = false;
+
+  function show() {
+    const [value, norm] = line.facts[address] ?? [0, 0];
+    // The piece's answer lags, and would drag the fader back under the finger.
+    if (!settling) slider.value = norm;
+    if (!typing) field.value = Number.isInteger(value) ? value : Number(value.toPrecision(3));
+    slider.style.setProperty("--norm", slider.value);
+  }
+
+  slider.oninput = () => {
+    line.send(`/norm${address}`, slider.valueAsNumber);
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      settling = null;
+      show();
+    }, SETTLE_MS);
+    show();
+  };
+  field.oninput = () => (typing = true);
+  field.onchange = field.onblur = () => {
+    if (typing && field.value) line.send(address, field.valueAsNumber);
+    typing = false;
+    setTimeout(show, SETTLE_MS);
+  };
+  line.on(address, show);
+  return [slider, field];
+}
