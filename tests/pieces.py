@@ -14,7 +14,13 @@ from pythonosc.osc_message_builder import OscMessageBuilder
 from pythonosc.osc_packet import OscPacket
 
 PATIENCE = 60
-OFF = ("osc.port=0", "tuio.port=0", "console.port=0", "sound.enabled=false")
+OFF = (
+    "osc.port=0",
+    "tuio.port=0",
+    "console.port=0",
+    "console.announce=false",
+    "sound.enabled=false",
+)
 QUIET = tuple(word for each in OFF for word in ("--set", each))
 
 

@@ -1,6 +1,7 @@
 """The supervised piece: a live show that keeps hours, waits for its screen and minds its rate."""
 
 import logging
+import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -11,7 +12,7 @@ from wakepy import keep
 from desirelines import commands
 from desirelines.gallery.ghost import haunted
 from desirelines.gallery.governor import Governor
-from desirelines.gallery.supervisor import PULSE, follow_supervisor
+from desirelines.gallery.supervisor import PULSE, RESTARTS, follow_supervisor
 from desirelines.picture import Frame
 from desirelines.show.strip import between
 from desirelines.stage.clock import Clock
@@ -29,6 +30,7 @@ def attend(plan: Plan, adapts: bool) -> bool:
     with stop_signals() as stop, ExitStack() as stack:
         follow_supervisor(stop)
         attendant = Attendant(Stage(stack, plan, keeps_take=False), plan.headless, adapts)
+        attendant.stage.remote.console.restarts = int(os.environ[RESTARTS])
         if not plan.headless and not stack.enter_context(keep.presenting(on_fail="pass")).active:
             log.info("This desktop cannot be asked to stay awake. Turn its screen saver off.")
         pulsed = 0.0

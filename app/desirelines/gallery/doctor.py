@@ -90,9 +90,9 @@ def _ports(settings: Settings, data: Path) -> str:
     if (data / "lock").exists():
         with sole_use(data):
             pass
-    ports = {name: settings.value(name) for name in ("osc.port", "tuio.port")}
+    ports = {name: settings.value(name) for name in ("osc.port", "tuio.port", "console.port")}
     for name, port in ports.items():
-        for end in access.listen(port, name, settings.network):
+        for end in access.listen(port, name, settings.network, tcp=name == "console.port"):
             end.close()
     listed = ", ".join(f"{name} {port or 'off'}" for name, port in ports.items())
     return f"{listed}: free, on {access.hosts(settings.network)[0]}."

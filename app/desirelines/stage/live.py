@@ -19,6 +19,7 @@ from desirelines.show.lives import rehearse
 from desirelines.show.show import Show
 from desirelines.stage.clock import Clock
 from desirelines.stage.keeper import Keeper
+from desirelines.stage.preview import Preview
 from desirelines.stage.recorder import Recorder
 from desirelines.stage.remote import Remote
 from desirelines.stage.scribe import Scribe
@@ -78,6 +79,7 @@ class Stage:
         data = plan.layers.data
         self._stack = stack
         self.remote = stack.enter_context(closing(Remote(plan.layers, plan.settings, plan.monitor)))
+        self._preview = Preview(self.remote.console)
         self._snapshots = stack.enter_context(closing(Snapshots(data)))
         self._keeper = stack.enter_context(closing(Keeper(data)))
         self._recorder = stack.enter_context(closing(Recorder(data)))
@@ -139,17 +141,20 @@ class Stage:
                 self._note(event)
         self.frames += 1
         self.remote.report(show, self.frames)
+        recorder = self._recorder
+        self.remote.console.attend(show, self.frames, "off", recorder.status, recorder.recording)
 
     def show_frame(self, frame: Frame | None, timed: bool = False) -> None:
         """`frame` is for the display, if there is one."""
         if self.display and frame:
             began = time.perf_counter()
-            self.display.draw(frame)
+            self.display.draw(self._preview.inviting(frame, self.show, self.display.renderer))
             if timed:
                 self.display.window.gl.finish()
                 self.draw_seconds = time.perf_counter() - began
         if self._recorder.recording:
             self._recorder.frame(self.drawn(), self.show.time, [], self.show.settings)
+        self._preview.frame(self.show, self.drawn)
         if self.display:
             self.display.window.swap()
 
