@@ -8,22 +8,14 @@ import { CORNERS, keystone } from "./keystone.js";
 import { Line } from "./line.js";
 import { lives } from "./lives.js";
 import { monitor } from "./monitor.js";
+import { notify } from "./notice.js";
 import { surface } from "./surface.js";
 
 const FINGERS = 10;
-const NOTICE_MS = 6000;
 const SCENE = "/life/scene";
 const FIRST = "look";
 
 const line = new Line("/console/line");
-
-let fading;
-function notify(words) {
-  $("#notice").textContent = words;
-  $("#notice").classList.add("shown");
-  clearTimeout(fading);
-  fading = setTimeout(() => $("#notice").classList.remove("shown"), NOTICE_MS);
-}
 
 function build({ sections, transport, screen }) {
   line.forgetAddresses([CORNERS]);
@@ -79,4 +71,4 @@ surface($("#preview"), line, FINGERS);
 curve($("#curve"), line);
 health(line);
 keystone($("#keystone"), line);
-tabs({ lives: lives(line, notify), monitor: monitor(line) });
+tabs({ lives: lives(line), monitor: monitor(line) });

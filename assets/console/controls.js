@@ -1,6 +1,7 @@
 // One control for each declaration that the piece describes.
 
 import { make } from "./dom.js";
+import { notify } from "./notice.js";
 
 const SETTLE_MS = 400;
 
@@ -8,6 +9,7 @@ export function control(line, declared) {
   const input = { fader, choice, switch: choice }[declared.kind](line, declared);
   const unit = declared.unit.split(" ")[0];
   const name = make("span.name", {}, declared.label, " ", make("small", {}, unit));
+  name.onclick = () => notify(declared.help);
   name.ondblclick = () => line.send(declared.address, declared.default);
   const row = make("div.control", { title: declared.help }, name, ...input);
   row.dataset.address = declared.address;

@@ -1,10 +1,11 @@
 // The strip and the archive. The piece draws one portrait at a time, so they are asked for in turn.
 
 import { $, make } from "./dom.js";
+import { notify } from "./notice.js";
 
 const ARCHIVED_MS = 1500;
 
-export function lives(line, notify) {
+export function lives(line) {
   let before = "";
   let showing = 0;
 

@@ -67,5 +67,5 @@ class Pictures:
             image = image.crop((box[0], box[1], box[2], box[3]))
             image.thumbnail((_PAD_WIDTH, _PAD_WIDTH), Image.Resampling.BILINEAR)
         file = io.BytesIO()
-        image.save(file, "JPEG", quality=80 if whole else 60)
+        image.save(file, "JPEG", quality=78 if whole else 60, subsampling=0 if whole else 2)
         return file.getvalue()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # headless play loads no GL until someone watches
 
 _MOST_PER_SECOND = 15
 _FRAMES_APART = 3
-_RETRY_SECONDS = 10
+_RETRY_SECONDS = 60
 
 
 class Preview:
