@@ -9,7 +9,7 @@ from desirelines.render.device import Device, Target, assign
 class Shrinker:
     def __init__(self, device: Device, side: int) -> None:
         """`side` is the longest that a copy may have."""
-        self.device = device
+        self._device = device
         self._side = side
         program = device.gl.program(
             vertex_shader=device.source("pixels.vert"),
@@ -24,9 +24,9 @@ class Shrinker:
         ratio = max(1.0, max(canvas.size) / self._side)
         width, height = (max(1, round(side / ratio)) for side in canvas.size)
         if self._target.size != (width, height):
-            self._target = Target(self.device, (width, height), 4, "f1")
+            self._target = Target(self._device, (width, height), 4, "f1")
         self._target.framebuffer.use()
-        self.device.blend(None)
+        self._device.blend(None)
         taps = math.ceil(ratio / 2)
         assign(self._triangle.program, canvas=canvas.texture, size=(width, height), taps=taps)
         self._triangle.render(vertices=3)

@@ -45,10 +45,14 @@ class Preview:
             self._not_before = now + _RETRY_SECONDS
             self._console.deliver(NoShot(str(error)))
 
+    def forget(self) -> None:
+        """The GL context is about to end."""
+        self._shrinker = self._begun = None
+
     def _begin(self, show: Show, renderer: "Renderer") -> Shot:
         from desirelines.render.preview import Shrinker
 
-        if not self._shrinker or self._shrinker.device is not renderer.device:
+        if not self._shrinker:
             self._shrinker = Shrinker(renderer.device, PICTURE_SIDE)
         (columns, rows), (width, height) = show.scene.grid, renderer.canvas.size
         x, y, across, down = renderer.layout(show.settings).world.fitted(columns / rows)
