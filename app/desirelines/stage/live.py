@@ -99,16 +99,25 @@ class Stage:
     def open_display(self, locks: bool = False, pool: int | None = None) -> str:
         """Returns why it could not, or nothing."""
         from desirelines.stage.display import Display
-        from desirelines.stage.window import NoScreen, Window
+        from desirelines.stage.window import NoScreen, Window, monitor_named
 
         try:
+            if self._offscreen:
+                monitor_named(self.show.settings.screen.monitor)
+                self._end_offscreen(self._offscreen)
             window = Window(self.show.settings.screen)
         except NoScreen as reason:
             return str(reason)
         self._stack.callback(window.close)
-        self._offscreen = None
         self.display = Display(window, self.show, locks, pool)
         return ""
+
+    def _end_offscreen(self, renderer: "Renderer") -> None:
+        """X ends a program that opens a window while an EGL context is current."""
+        self._preview.forget()
+        self._offscreen = None
+        renderer.device.gl.__exit__(None, None, None)
+        renderer.device.gl.release()
 
     @property
     def closing(self) -> bool:
