@@ -6,6 +6,7 @@ this machine as its Host, and must not come from another origin.
 """
 
 import asyncio
+import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,8 @@ CONNECTIONS = {Role.OPERATOR: 96, Role.VISITOR: 128, Role.STRANGER: 8}
 CONNECTIONS_OF_A_VISITOR = 16
 REQUESTS_PER_SECOND = 100
 _SECONDS_TO_ASK = 10
+_SEND_BYTES = 1 << 17
+"""Left alone, the system would hold megabytes for each client that has stopped reading."""
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -83,6 +86,7 @@ class Guard:
             return False
         if role is not Role.OPERATOR and alike.count(peer[0]) >= CONNECTIONS_OF_A_VISITOR:
             return False
+        line.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BYTES)
         self._open[line] = peer[0]
         self._silent.add(line)
         asyncio.get_running_loop().call_later(_SECONDS_TO_ASK, self._drop_if_silent, line)

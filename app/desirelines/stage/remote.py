@@ -23,7 +23,7 @@ from desirelines.show.show import Show
 log = logging.getLogger(__name__)
 
 _RESTART_SECONDS = 1.0
-_CONSOLE_RESTART_SECONDS = 5.0
+_CONSOLE_RESTART_SECONDS = 3.0
 """Longer, since the desk starts again with it, and lets go of all hands."""
 
 
