@@ -1,7 +1,8 @@
 """Plays the live loop at 1080p with and without the console, and prints a Markdown table.
 
 The cases take turns, so that a machine's drift falls on all alike. The clients are in another
-process on the same machine, and take pictures as fast as they come. Exits with 1 if a goal is missed.
+process on the same machine, and take pictures as fast as they come. Exits with 1 if a goal is
+missed, or if the machine is too busy to tell.
 """
 
 import argparse
@@ -138,6 +139,7 @@ def main() -> None:
 
         frames: dict[str, list[list[float]]] = {case: [] for case in (OFF, IDLE, WATCHED, CROWD)}
         busy = dict.fromkeys(frames, 0.0)
+        worked = dict.fromkeys(frames, 0.0)
         pictures: dict[str, list[int]] = {case: [] for case in frames}
         play(3)
         for _ in range(TURNS):
@@ -146,8 +148,9 @@ def main() -> None:
                     serve(port if case == IDLE else 0)
                 else:
                     visitors.link.send((case, seconds))
-                before = helpers_seconds()
+                before, own = helpers_seconds(), time.process_time()
                 frames[case].append(play(seconds))
+                worked[case] += time.process_time() - own
                 busy[case] += (helpers_seconds() - before) / (seconds * TURNS)
                 if case in (WATCHED, CROWD):
                     while not (answers := visitors.link.receive()):
@@ -158,8 +161,9 @@ def main() -> None:
 
     print(f"{renderer.device.name}\n")
     print(
-        "| Case | Frames a second | Lost | Longest frame, ms | Network processes, % of a core "
-        "| Pictures a second, each | KB each |\n|---|--:|--:|--:|--:|--:|--:|"
+        "| Case | Frames a second | Lost | Longest frame, ms | Processor time a frame, ms "
+        "| Desk and console, % of a core | Pictures a second, each | KB each |\n"
+        "|---|--:|--:|--:|--:|--:|--:|--:|"
     )
     rates = {case: np.array([1e3 / np.mean(turn) for turn in frames[case]]) for case in frames}
     longest = {case: max(map(max, frames[case])) for case in frames}
@@ -170,12 +174,13 @@ def main() -> None:
         each = len(sizes) / (seconds * TURNS) / (PADS if case == CROWD else 1)
         print(
             f"| {case} | {rates[case].mean():.1f} | {lost[case]:.1f} ± {doubt[case]:.1f}% "
-            f"| {longest[case]:.0f} | {100 * busy[case]:.1f} | {each:.1f} "
-            f"| {np.mean(sizes or [0]) / 1e3:.0f} |"
+            f"| {longest[case]:.0f} | {1e3 * worked[case] / sum(map(len, frames[case])):.1f} "
+            f"| {100 * busy[case]:.1f} | {each:.1f} | {np.mean(sizes or [0]) / 1e3:.0f} |"
         )
     print("\n± is two standard errors over the turns.")
     usual = 1e3 / rates[OFF].mean()
     goals = {
+        "a machine quiet enough to tell": max(doubt[IDLE], doubt[WATCHED]) < 5,
         "nothing measurable with no client": lost[IDLE] <= max(1.0, doubt[IDLE]),
         "under 15% with the preview": lost[WATCHED] < 15,
         "no frame stalls in a crowd": longest[CROWD] < longest[OFF] + 2 * usual,

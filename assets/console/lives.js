@@ -10,7 +10,7 @@ export function lives(line) {
   let showing = 0;
 
   async function fetched(path) {
-    const response = await fetch(`/console/lives${path}`);
+    const response = await fetch(`/console/lives${path}`, { headers: { "X-Requested-With": "page" } });
     if (!response.ok) throw new Error(await response.text());
     return response;
   }

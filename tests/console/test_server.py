@@ -145,6 +145,11 @@ def test_its_own_names_are_answered_and_its_pages_cannot_be_framed(piece):
     assert piece.code("/console/../../pyproject.toml") == 404
 
 
+def test_a_portrait_is_drawn_only_for_a_script_and_only_of_a_life_that_there_is(piece):
+    assert piece.code("/console/lives/1.png") == 403
+    assert piece.code("/console/lives/99.png", **{"X-Requested-With": "test"}) == 404
+
+
 def test_a_visitor_reaches_neither_the_operators_page_nor_commands(piece):
     assert {piece.code(path, STRANGER, **BROWSER) for path in OPERATORS_OWN} == {403}
     assert {refusal(piece, path, STRANGER) for path in LINES[:2]} == {403}

@@ -5,10 +5,11 @@ from functools import lru_cache
 import numpy as np
 import segno
 
-from desirelines.picture import Ink, Label, Marks, Sign
+from desirelines.picture import Ink, Label, Sign
 from desirelines.render.layout import Rect
 from desirelines.render.lettering import font_of
 from desirelines.render.signs import card
+from desirelines.settings.network import Network
 
 _QUIET_ZONE = 3
 _MODULES_IN_HEIGHT = 250
@@ -16,22 +17,21 @@ _BRIGHTNESS = 0.66
 
 
 @lru_cache(maxsize=2)
-def invitation(url: str, wifi: str, font: str, world: Rect, alpha: float) -> Sign:
-    """In the world's lower left corner. `font` is the venue's, for the network's name."""
+def invitation(url: str, network: Network, font: str, world: Rect, alpha: float) -> Sign:
+    """In the world's lower left corner. `font` is the venue's, if it has one."""
     dark = _modules(url)
     # Whole pixels keep the modules sharp, and leave no seams between them.
     module = max(2, round(world.height / _MODULES_IN_HEIGHT))
     side, size = module * len(dark), 5.5 * module
     gap = 3 * module
-    lines = [("lend it a hand", True, Ink.WARM, ""), ("with your phone", False, Ink.PAPER, "")]
-    if wifi:
-        lines[1:] = [("join the Wi-Fi", False, Ink.PAPER, ""), (wifi, True, Ink.PAPER, font)]
-        lines.append(("then scan", False, Ink.PAPER, ""))
-    width = max(font_of(100, it, file).getlength(text) for text, it, _, file in lines) * size / 100
+    title, join, scan = network.invitation
+    joining = [(join, False, Ink.PAPER), (network.wifi, True, Ink.PAPER)] if network.wifi else []
+    lines = [(title, True, Ink.WARM), *joining, (scan, False, Ink.PAPER)]
+    width = max(font_of(100, it, font).getlength(text) for text, it, _ in lines) * size / 100
     left, top = round(world.x + 3 * gap), round(world.y + world.height - 3 * gap - side)
 
     ground = Rect(left - gap, top - gap, side + width + 4 * gap, side + 2 * gap)
-    marks: Marks = card(ground, gap, alpha)
+    marks = card(ground, gap, alpha)
     box = (left, top, left + side, top + side)
     marks.box(*box, Ink.SHADE, alpha)
     marks.box(*box, Ink.PAPER, _BRIGHTNESS * alpha, corner=module)
@@ -43,8 +43,8 @@ def invitation(url: str, wifi: str, font: str, world: Rect, alpha: float) -> Sig
     first = top + side / 2 - 0.62 * size * (len(lines) - 1) + 0.28 * size
     x_words = left + side + 1.4 * gap
     labels = [
-        Label(text, x_words, first + 1.24 * size * row, size, 0.85 * alpha, 0, italic, ink, file)
-        for row, (text, italic, ink, file) in enumerate(lines)
+        Label(text, x_words, first + 1.24 * size * row, size, 0.85 * alpha, 0, italic, ink, font)
+        for row, (text, italic, ink) in enumerate(lines)
     ]
     return Sign(marks.array(), tuple(labels))
 

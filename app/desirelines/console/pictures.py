@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import math
 import time
 from collections.abc import Collection
 from typing import Any
@@ -16,8 +15,8 @@ from desirelines.console.talk import NoShot, Shot, Wanted
 _WATCHING_SECONDS = 1.0
 """After it last asked, a client is expected to ask again for this long."""
 _PAD_WIDTH = 600
-_PADS_AT_FULL_RATE = 10
-"""More than these get only some of the pictures, since they share one Wi-Fi."""
+_PAD_PICTURES_PER_SECOND = 150
+"""For all pads together, since they share one Wi-Fi."""
 
 
 class Pictures:
@@ -26,7 +25,7 @@ class Pictures:
         self._pixels = pixels
         self._clients = clients
         self._asked = False
-        self._count = 0
+        self._pads_turn = 0.0
 
     def _watchers(self) -> list[Pad]:
         since = time.monotonic() - _WATCHING_SECONDS
@@ -44,10 +43,11 @@ class Pictures:
                 for page in pages:
                     page.view = {"blind": shot.reason}
                 return
-            self._count += 1
             if pages:
                 await self._send(pages, shot, whole=True)
-            if pads and self._count % math.ceil(len(pads) / _PADS_AT_FULL_RATE) == 0:
+            if pads and (now := time.monotonic()) >= self._pads_turn:
+                gap = len(pads) / _PAD_PICTURES_PER_SECOND
+                self._pads_turn = max(self._pads_turn + gap, now)
                 await self._send(pads, shot, whole=False)
         finally:
             self._asked = False

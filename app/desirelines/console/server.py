@@ -191,6 +191,9 @@ class Server:
         return web.json_response(await asyncio.to_thread(portraits.listing, self._hub.data, before))
 
     async def _portrait(self, request: web.Request) -> web.StreamResponse:
+        # Drawing is work, which an <img> on another site could ask for. It cannot add a header.
+        if "X-Requested-With" not in request.headers:
+            raise web.HTTPForbidden(text="Ask for a portrait with an X-Requested-With header.")
         number, suffix = int(request.match_info["number"]), request.match_info["suffix"]
         try:
             picture = await self._portraits.picture(number, suffix, self._hub.settings)

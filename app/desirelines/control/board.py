@@ -29,6 +29,10 @@ class State(NamedTuple):
     blackout: bool = False
     held: bool = False
 
+    @property
+    def switches(self) -> list[bool]:
+        return [getattr(self, name) for name in _SWITCHES.values()]
+
 
 def readable() -> list[str]:
     """The addresses whose values a Board has, in their own units."""

@@ -102,6 +102,7 @@ class Desk:
         self._console = console
         self._untold: dict[str, Any] = {}
         self._notice = ""
+        self._switched = False
         self._told_at = 0.0
         self._link = link
         self._sockets = sockets
@@ -147,7 +148,7 @@ class Desk:
 
     def _send_news(self, console: Link) -> None:
         waited = self._clock - self._told_at
-        urgent = self._untold or self._notice
+        urgent = self._untold or self._notice or self._switched
         if waited < (_URGENT_NEWS_SECONDS if urgent else _NEWS_SECONDS) or not console.flush():
             return
         monitor, tracked = self._monitor, self._monitor.tracked
@@ -158,6 +159,7 @@ class Desk:
         )  # fmt: skip
         console.send(news)
         self._untold, self._notice, self._told_at = {}, "", self._clock
+        self._switched = False
 
     def _read(self, end: socket.socket) -> None:
         self._reading = end
@@ -239,6 +241,7 @@ class Desk:
         self._notice = words
 
     def _take(self, report: Report) -> None:
+        self._switched |= report.state.switches != self._board.state.switches
         self._board.update(report.changed, report.state, report.batch)
         self._untold |= report.changed
         settings = self._board.settings

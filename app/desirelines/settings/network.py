@@ -21,6 +21,7 @@ from desirelines.settings.declare import Section, setting
 from desirelines.settings.values import LISTED
 
 _PORTS = (0, 65535)
+_Line = Annotated[str, Field(max_length=64)]
 
 
 class Target(NamedTuple):
@@ -150,9 +151,15 @@ class Network(Section):
         live=False,
     )
     visitors: bool = setting(False, "Anyone else may move hands, and nothing more.", live=False)
-    wifi: Annotated[str, Field(max_length=64)] = setting(
+    wifi: _Line = setting(
         "",
         "The network that visitors should join, shown beside the QR code.",
         form="a name of up to 64 characters",
+        live=False,
+    )
+    invitation: tuple[_Line, _Line, _Line] = setting(
+        ["lend it a hand", "join the Wi-Fi", "scan with your phone"],
+        "The words beside the QR code, in the venue's language. The second needs network.wifi.",
+        form="three texts of up to 64 characters",
         live=False,
     )

@@ -66,6 +66,6 @@ class Preview:
             return frame
         from desirelines.console.invitation import invitation
 
-        words = self._console.invitation, settings.network.wifi, settings.gallery.font
+        words = self._console.invitation, settings.network, settings.gallery.font
         sign = invitation(*words, renderer.layout(settings).world, frame.shown)
         return frame._replace(signs=(*frame.signs, sign))
