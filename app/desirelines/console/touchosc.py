@@ -56,11 +56,17 @@ def _play(presets: Sequence[str]) -> Iterator[Element]:
 
 
 def _settings(controls: list[Control]) -> Iterator[Element]:
-    columns = math.ceil(len(controls) / _ROWS)
+    """A choice takes a whole row. The rest follow, in two columns if one would be too long."""
+    choices = [control for control in controls if control.kind == "choice"]
+    others = [control for control in controls if control.kind != "choice"]
+    columns = 1 if len(controls) <= _ROWS else 2
+    rows = max(_ROWS, len(choices) + math.ceil(len(others) / columns))
     whole = (_GAP, _GAP, _WIDTH - 2 * _GAP, _HEIGHT - _TABS - 2 * _GAP)
-    for control, (x, y, width, height) in zip(
-        controls, _cells(whole, columns, _ROWS), strict=False
-    ):
+    cells = _cells(whole, 1, rows)[: len(choices)]
+    cells += [
+        cell for at, cell in enumerate(_cells(whole, columns, rows)) if at % rows >= len(choices)
+    ]
+    for control, (x, y, width, height) in zip(choices + others, cells, strict=False):
         frame = (x + 140, y, width - 140, height)
         if control.kind == "switch":
             yield from _button(control, (x, y, 280, height))
