@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from desirelines.render.device import Device, Target, assign
+from desirelines.render.device import Device, PixelPass, Target
 
 
 class Shrinker:
@@ -11,11 +11,7 @@ class Shrinker:
         """`side` is the longest that a copy may have."""
         self._device = device
         self._side = side
-        program = device.gl.program(
-            vertex_shader=device.source("pixels.vert"),
-            fragment_shader=device.source("preview.frag"),
-        )
-        self._triangle = device.gl.vertex_array(program, [])
+        self._passes: dict[int, PixelPass] = {}
         self._buffer = device.gl.buffer(reserve=4 * side**2, dynamic=True)
         self._target = Target(device, (1, 1), 4, "f1")
 
@@ -25,11 +21,9 @@ class Shrinker:
         width, height = (max(1, round(side / ratio)) for side in canvas.size)
         if self._target.size != (width, height):
             self._target = Target(self._device, (width, height), 4, "f1")
-        self._target.framebuffer.use()
-        self._device.blend(None)
-        taps = math.ceil(ratio / 2)
-        assign(self._triangle.program, canvas=canvas.texture, size=(width, height), taps=taps)
-        self._triangle.render(vertices=3)
+        if (taps := math.ceil(ratio / 2)) not in self._passes:
+            self._passes[taps] = PixelPass(self._device, "preview", TAPS=taps)
+        self._passes[taps].run(self._target, canvas=canvas.texture)
         self._target.framebuffer.read_into(self._buffer, components=4)
         return width, height
 
