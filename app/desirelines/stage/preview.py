@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # headless play loads no GL until someone watches
     from desirelines.render.renderer import Renderer
 
 _MOST_PER_SECOND = 15
-_FRAMES_APART = 3
+_FRAMES_APART = 5
 _RETRY_SECONDS = 60
 
 
