@@ -1,5 +1,6 @@
 """The sections that concern the network. None of them can be changed from it."""
 
+import re
 from ipaddress import ip_network
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from desirelines.settings.declare import Section, setting
 from desirelines.settings.values import LISTED
 
 _PORTS = (0, 65535)
+_Line = Annotated[str, Field(max_length=64)]
 
 
 class Target(NamedTuple):
@@ -46,6 +48,12 @@ TARGETS_FORM = 'a list of "host:port"'
 def _subnet(text: str) -> str:
     ip_network(text, strict=False)
     return text
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.-]{0,100}", text):
+        raise ValueError("not a host")
+    return text.lower()
 
 
 class Mapping(BaseModel):
@@ -120,6 +128,16 @@ class Console(Section):
 
     owner = "venue"
     port: int = setting(9080, "Where the piece serves them. 0 is off.", *_PORTS, live=False)
+    address: Annotated[str, AfterValidator(_host)] = setting(
+        "",
+        "How phones reach this machine, if the address that it finds for itself is the wrong one.",
+        form="a name or an IPv4 address, without a port",
+        live=False,
+    )
+    announce: bool = setting(
+        True, "Announce OSCQuery by mDNS, whenever the ports are open beyond this machine.",
+        live=False,
+    )  # fmt: skip
 
 
 class Network(Section):
@@ -133,3 +151,15 @@ class Network(Section):
         live=False,
     )
     visitors: bool = setting(False, "Anyone else may move hands, and nothing more.", live=False)
+    wifi: _Line = setting(
+        "",
+        "The network that visitors should join, shown beside the QR code.",
+        form="a name of up to 64 characters",
+        live=False,
+    )
+    invitation: tuple[_Line, _Line, _Line] = setting(
+        ["lend it a hand", "join the Wi-Fi", "scan with your phone"],
+        "The words beside the QR code, in the venue's language. The second needs network.wifi.",
+        form="three texts of up to 64 characters",
+        live=False,
+    )

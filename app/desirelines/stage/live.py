@@ -20,6 +20,7 @@ from desirelines.show.lives import rehearse
 from desirelines.show.show import Show
 from desirelines.stage.clock import Clock
 from desirelines.stage.keeper import Keeper
+from desirelines.stage.preview import Preview
 from desirelines.stage.recorder import Recorder
 from desirelines.stage.remote import Remote
 from desirelines.stage.scribe import Scribe
@@ -80,6 +81,7 @@ class Stage:
         data = plan.layers.data
         self._stack = stack
         self.remote = stack.enter_context(closing(Remote(plan.layers, plan.settings, plan.monitor)))
+        self._preview = Preview(self.remote.console)
         self._snapshots = stack.enter_context(closing(Snapshots(data)))
         self._keeper = stack.enter_context(closing(Keeper(data)))
         self._recorder = stack.enter_context(closing(Recorder(data)))
@@ -102,16 +104,25 @@ class Stage:
     def open_display(self, locks: bool = False, pool: int | None = None) -> str:
         """Returns why it could not, or nothing."""
         from desirelines.stage.display import Display
-        from desirelines.stage.window import NoScreen, Window
+        from desirelines.stage.window import NoScreen, Window, monitor_named
 
         try:
+            if self._offscreen:
+                monitor_named(self.show.settings.screen.monitor)
+                self._end_offscreen(self._offscreen)
             window = Window(self.show.settings.screen)
         except NoScreen as reason:
             return str(reason)
         self._stack.callback(window.close)
-        self._offscreen = None
         self.display = Display(window, self.show, locks, pool)
         return ""
+
+    def _end_offscreen(self, renderer: "Renderer") -> None:
+        """X ends a program that opens a window while an EGL context is current."""
+        self._preview.forget()
+        self._offscreen = None
+        renderer.device.gl.__exit__(None, None, None)
+        renderer.device.gl.release()
 
     @property
     def closing(self) -> bool:
@@ -148,17 +159,20 @@ class Stage:
         self.remote.notes(self._cues, self.clock.ticked_at - show.time)
         self.frames += 1
         self.remote.report(show, self.frames)
+        sound, recorder = self.speakers.status, self._recorder
+        self.remote.console.attend(show, self.frames, sound, recorder.status, recorder.recording)
 
     def show_frame(self, frame: Frame | None, timed: bool = False) -> None:
         """`frame` is for the display, if there is one."""
         if self.display and frame:
             began = time.perf_counter()
-            self.display.draw(frame)
+            self.display.draw(self._preview.inviting(frame, self.show, self.display.renderer))
             if timed:
                 self.display.window.gl.finish()
                 self.draw_seconds = time.perf_counter() - began
         if self._recorder.recording:
             self._recorder.frame(self.drawn(), self.show.time, self._cues, self.show.settings)
+        self._preview.frame(self.show, self.drawn)
         if self.display:
             self.display.window.swap()
 
