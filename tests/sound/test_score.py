@@ -166,7 +166,7 @@ def test_each_carried_call_is_held_and_none_outlasts_an_empty_link():
 @pytest.mark.parametrize("speakers", [1, 2, 6, 8])
 def test_a_file_holds_each_speaker_to_24_bits(suffix, speakers, tmp_path, need):
     need("ffmpeg")
-    pieces = np.array_split(render(follow(new_show(), 1.3), 1.3, speakers), 3)
+    pieces = np.array_split(render(follow(new_show(), 1.3)[0], 1.3, speakers), 3)
     assert save_sound(pieces, path := tmp_path / f"a{suffix}", speakers) == 1.3
     assert abs(decode(path, speakers) - np.concatenate(pieces)).max() <= 2**-23
 
