@@ -38,7 +38,7 @@ def ffmpeg(out, size):
     """Gives a function that takes a frame of RGBA, bottom row first."""
     line = (
         f"ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {size[0]}x{size[1]} -r {RATE} -i - "
-        "-vf vflip -c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p"
+        "-vf vflip -c:v libx264 -preset veryfast -crf 18 -bf 0 -pix_fmt yuv420p"
     )
     with subprocess.Popen([*line.split(), out], stdin=subprocess.PIPE) as process:
         yield process.stdin.write

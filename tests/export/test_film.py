@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from fractions import Fraction
 
 import av
@@ -17,6 +18,9 @@ from desirelines import commands
 from desirelines.cli import app
 from desirelines.errors import UserError
 from desirelines.export import progress
+from desirelines.export.bt709 import to_video
+from desirelines.export.formats import format_for
+from desirelines.export.movie import Movie
 from desirelines.export.playback import Playback, untouched
 from desirelines.export.soundtrack import save_sound
 from desirelines.show import takes
@@ -287,3 +291,18 @@ def test_what_was_rendered_plays_however_the_render_ends(need, tmp_path, name, b
     assert len(samples(path)) / 48_000 == pytest.approx(
         Fraction(frames, 10), abs=0.05 if gentle else 0.6
     )
+
+
+@pytest.mark.parametrize("codec", ["h264", "hevc"])
+def test_a_film_of_any_length_keeps_its_last_frame(tmp_path, codec):
+    path = tmp_path / "a.mp4"
+    form = format_for(path, codec)
+    for length in range(1, 18):
+        with closing(Movie(path, form, (64, 64), Fraction(10), True, {})) as movie:
+            for number in range(length):
+                pixels = np.zeros((64, 64, 4), "u2" if form.deep else "u1")
+                pixels[:, number : number + 9] = 200
+                movie.add_picture(to_video(pixels, form))
+                movie.add_sound(np.zeros((4800, 2), "f4"))
+        with av.open(path) as film:
+            assert sum(1 for _ in film.decode(video=0)) == length

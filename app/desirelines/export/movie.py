@@ -50,6 +50,8 @@ class Movie:
             self._video, codec = video, video.codec_context
             (codec.width, codec.height), codec.pix_fmt = size, form.pixels
             codec.gop_size = round(_KEYFRAME_SECONDS * rate)
+            # With reordered frames, the muxer can end a fragmented track one frame early.
+            codec.max_b_frames = 0
             codec.sample_aspect_ratio = Fraction(1)
             codec.thread_type = "AUTO"
             if form.tag:
