@@ -104,3 +104,13 @@ def test_the_worlds_particles_flow_on_from_one_scene_into_the_next():
         assert (world.life, world.hung, world.opacity) == (first.life, 0, 1)
     assert (show.scene_name, show.strip.portraits[0].number) == ("admission", 6)
     assert world.picture.grid != first.picture.grid
+
+
+def test_the_body_reaches_its_last_goal_before_it_fades():
+    show = new_show(dyna__goals=12)
+    until(show, "death")
+    steps = show.scene.steps
+    wait(show, 0.5)
+    waves = [force for force in show.frame().panels[0].picture.forces if 0.2 < force.ring < 1.8]
+    assert [wave[:2] for wave in waves] == [(8.5, 0.5)]
+    assert show.scene.steps == steps

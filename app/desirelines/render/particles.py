@@ -17,8 +17,10 @@ LONGEST_LIFE = 5.0
 """Seconds. It and the clock's rate belong with `advance()` in `lib/particle.glsl`."""
 _CLOCK_RATE = 7680
 LONGEST_FRAME = 0.5
-_LONGEST_STROKE = 40
-"""In pixels at 1080p. It bounds the work of a frame, however slow that was in coming."""
+_LONGEST_STROKE = (14, 60)
+"""The bounds on it, in pixels at 1080p. A moving panel or a slow frame must not make much work."""
+_FASTEST_STROKE = 480
+"""Pixels at 1080p a second, for each unit of `particles.speed`."""
 _SWEEPS = 128
 """A pool's dust is born in this many sweeps across the world, so that any number of whole sweeps
 is spread evenly."""
@@ -153,6 +155,8 @@ class Particles:
             "heats": tuple(_HOTTEST * heat for heat in (picture.still_heat, picture.fast_heat)),
             "taper": 1 - step.keep,
         }
+        least, most = _LONGEST_STROKE
+        longest = min(most, max(least, _FASTEST_STROKE * motion.speed * step.seconds))
         rect = layout.rect(panel)
         before = layout.rect(swarm.last) if swarm.last and not renew else rect
         swarm.last = panel
@@ -174,7 +178,7 @@ class Particles:
                 * sweeps
                 / flying,
                 "stroke_width": max(1.0, motion.width * scale),
-                "longest": _LONGEST_STROKE * scale,
+                "longest": longest * scale,
             }
             for size, batch in batches:
                 uniforms |= {

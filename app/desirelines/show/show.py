@@ -14,7 +14,7 @@ from desirelines.show.beat import Metronome
 from desirelines.show.dials import Dials
 from desirelines.show.hands import Hands
 from desirelines.show.lives import Opening, born, scene_of
-from desirelines.show.strip import Strip, bare, between, blend
+from desirelines.show.strip import SETTLED, Strip, bare, between, blend
 from desirelines.show.views import with_views
 
 _DAWN_SECONDS = 1.2
@@ -26,7 +26,6 @@ _THAW_SECONDS = 1.3
 
 @dataclass
 class _Death:
-    last: Picture
     portrait: Portrait
     flows_on: bool
     """The scene is changing, so the world's particles stay and flow into the next."""
@@ -141,7 +140,10 @@ class Show:
             self._flowed += 1
             self._dawn += TICK / _DAWN_SECONDS
         if self._death:
-            self._death.progress += (not self.frozen) * TICK / self.settings.life.ceremony
+            if not self.frozen:
+                self._death.progress += TICK / self.settings.life.ceremony
+                if self._death.progress < SETTLED:  # it takes no more steps, but finishes its last
+                    self.scene.tick([], [], Drive(tempo=0))
             if self._death.progress >= 1:
                 self._give_birth(self._death)
         elif not self.frozen or self._thaw > 0:
@@ -177,7 +179,7 @@ class Show:
             portrait = self.scene.portrait()
             if self.scene.age < 1:
                 portrait = replace(portrait, deeds=f"{portrait.deeds}, cut short")
-            self._death = _Death(self._world(), portrait, self.coming_scene != self.scene_name)
+            self._death = _Death(portrait, self.coming_scene != self.scene_name)
             self._events.append(Event("death", amount=self.scene.number))
 
     def _give_birth(self, death: _Death) -> None:
@@ -194,7 +196,7 @@ class Show:
         """The present, `since_tick` seconds after the last tick. Asking changes nothing."""
         if death := self._death:
             world, *strip = self.strip.ceremony(
-                death.last, death.portrait, death.progress, death.flows_on
+                self._world, death.portrait, death.progress, death.flows_on
             )
         else:
             afresh = self._swarm_born == self.scene.number

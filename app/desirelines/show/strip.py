@@ -1,12 +1,15 @@
 """The strip of portraits, and the ceremony by which a life joins it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from desirelines.picture import MARK_ALPHA, STRIP_LENGTH, Panel, Picture, Portrait
+
+SETTLED = 0.4
+"""The share of a ceremony by which the living picture has become the portrait."""
 
 
 def between(progress: float, start: float, end: float) -> float:
@@ -38,7 +41,7 @@ class Strip:
         return [self._panel(portrait, index) for index, portrait in enumerate(self.portraits)]
 
     def ceremony(
-        self, last: Picture, portrait: Portrait, progress: float, flows_on: bool
+        self, last: Callable[[], Picture], portrait: Portrait, progress: float, flows_on: bool
     ) -> list[Panel]:
         """All panels during a death, the world's first, as `progress` runs from 0 to 1.
 
@@ -46,7 +49,9 @@ class Strip:
         a portrait's small swarm takes over from the world's, which is then free for the next life.
         If the world `flows_on` into another scene, the portrait lifts off it instead.
         """
-        settled = blend(last, portrait.picture, between(progress, 0, 0.35))
+        settled = portrait.picture
+        if progress < SETTLED:
+            settled = blend(last(), settled, between(progress, 0.06, SETTLED))
         hung = between(progress, 0.5, 1)
         if flows_on:
             lifted = between(progress, 0.5, 0.75)
