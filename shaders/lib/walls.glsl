@@ -36,7 +36,7 @@ float wall_distance(vec2 q, vec4 heights) {
     vec4 bridges = boxes(off.xxyy - 0.5 - HALF * lower,
                          vec4(q.y, back.y, q.x, back.x) - HALF * lower * (2.0 - lower), lower);
     float lowest = min(lower.x, lower.y);
-    float plug = max(off.x, off.y) + 1.0 - 1.9 * lowest;
+    float plug = max(off.x, off.y) - 0.5 - 0.4 * lowest + max(1.0 - 6.0 * lowest, 0.0);
     vec4 nearest = min(blocks, bridges);
     return min(min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)), plug);
 }

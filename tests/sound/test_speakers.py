@@ -5,12 +5,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 from desirelines.stage.speakers import Speakers
 from desirelines_sound.cues import RATE
 from listening import NO_PORTS, Room, decibels, eventually
+from pieces import Headless
 from visitors import settings
 
 
@@ -47,6 +49,21 @@ def test_the_program_is_heard_and_again_after_the_sink_is_killed(room, tmp_path)
         program.kill()
         program.wait()
     assert log.read_text().count("silently") == 1
+
+
+def test_the_sound_goes_on_while_a_4k_still_is_saved(room, tmp_path):
+    values = ("sound.enabled=true", "sound.device=pulse", "sound.buffer=0.3", "life.tempo=1")
+    options = [word for each in values for word in ("--set", each)]
+    env = os.environ | room.variables
+    with Headless(tmp_path, "--size", "3840x2160", "--particles", 2000, *options, env=env) as piece:
+        eventually(room.sounds)
+        before = len(room.heard())
+        piece.peer.send("/snapshot")
+        piece.hears("Saved")
+        saved = len(room.heard())
+        eventually(lambda: len(room.heard()) > saved + RATE)
+        heard = room.heard()[before:]
+    assert min(decibels(each) for each in np.array_split(heard, len(heard) // (RATE // 20))) > -60
 
 
 def test_it_follows_settings_counts_underruns_and_survives_a_hang(room, monkeypatch, caplog):
