@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from desirelines.control.reload import Reloader
+from desirelines.settings.layers import Layers
+from desirelines.settings.save import save_settings
 from pieces import Headless, Peer, eventually, free_port
 
 
@@ -65,3 +68,12 @@ def test_a_snapshot_needs_no_screen(tmp_path):
         picture = np.asarray(Image.open(piece.hears("Saved").split("Saved ")[-1].strip()))
         assert picture.shape == (180, 320, 3)
         assert picture.mean() > 10
+
+
+def test_the_pieces_own_save_is_not_read_back_over_a_later_move(tmp_path):
+    layers = Layers(tmp_path)
+    reloader = Reloader(layers, layers.load())
+    moved = layers.load().changed("look.glow", 3)
+    reloader.saved(save_settings(layers.file, moved, ["look.glow"]))
+    layers.file.write_text(layers.file.read_text() + "exposure = 2\n")
+    assert [reloader.changes(now) for now in (1, 2)] == [{}, {"look.exposure": 2}]

@@ -232,6 +232,7 @@ class Desk:
     def _save_settings(self, names: tuple[str, ...]) -> None:
         try:
             changed = save_settings(self._file, self._board.settings, names)
+            self._reloader.saved(changed)
             self._notify(f"Saved {', '.join(changed) or 'nothing new'} in {self._file}")
         except UserError as error:
             self._notify(f"The settings were not saved. {error}", logging.WARNING)

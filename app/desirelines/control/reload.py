@@ -53,6 +53,11 @@ class Reloader:
             log.info("%s will change at the next start.", ", ".join(later))
         return changes
 
+    def saved(self, names: list[str]) -> None:
+        """The piece itself has written these. That is no edit, and must not undo a later move."""
+        fresh = self._layers.load()
+        self._loaded = self._loaded.with_values({name: fresh.value(name) for name in names})
+
     def _stamps(self) -> list[tuple[int, int, int]]:
         values = map(self._loaded.value, declarations())
         maps = [Path(value.source) for value in values if isinstance(value, Map)]
