@@ -3,8 +3,10 @@
 
 #include "lib/walls.glsl"
 
-layout(std140) uniform Forces { vec4 forces[3 * 256]; };  // three each, as in picture.Force
-uniform int force_count;
+// A row for each square of PATCH texels, with the forces that reach it, and at least one. Each takes
+// three texels: the numbers of picture.Force, and then whether another follows.
+uniform sampler2D forces;
+uniform int patches_across;
 uniform float samples;     // texels a cell
 uniform float span;
 uniform float swirl;
@@ -55,10 +57,13 @@ vec4 shade(ivec2 texel) {
     vec2 flow = field.xy + swirl * breeze_at(at / span);
     float light = max(field.z, 0.0);
 
-    for (int i = 0; i < force_count; i++) {
-        vec4 place = forces[3 * i];      // x, y, reach, ring
-        vec4 push = forces[3 * i + 1];   // dx, dy, outward, spin
-        vec2 effect = forces[3 * i + 2].xy;  // light, grip
+    ivec2 entry = ivec2(0, texel.y / PATCH * patches_across + texel.x / PATCH);
+    vec3 effect;
+    do {
+        vec4 place = texelFetch(forces, entry, 0);                // x, y, reach, ring
+        vec4 push = texelFetch(forces, entry + ivec2(1, 0), 0);   // dx, dy, outward, spin
+        effect = texelFetch(forces, entry + ivec2(2, 0), 0).xyz;  // light, grip, more
+        entry.x += 3;
         vec2 offset = at - place.xy;
         float radius = length(offset), off_ring = (radius - place.w) / place.z;
         float strength = max(0.0, 1.0 - 0.25 * off_ring * off_ring);
@@ -68,7 +73,7 @@ vec4 shade(ivec2 texel) {
         flow *= 1.0 - effect.y * strength;
         flow += strength * (push.xy + push.z * outward + push.w * vec2(-outward.y, outward.x));
         light *= max(0.0, 1.0 + effect.x * strength / max(1.0, 0.5 * light));
-    }
+    } while (effect.z > 0.0);
     flow *= 3.0 / max(3.0, length(flow));
 
     vec4 heights = heights_from(first);

@@ -2,7 +2,7 @@
 
 #include "lib/trail.glsl"
 
-uniform vec2 block;  // pixels of the trails to one of the glow
+uniform float block;  // pixels of the trails to one of the glow
 
 vec4 shade(ivec2 pixel) {
     // Eight samples, no two on a row or a column. The blur that follows evens them out.

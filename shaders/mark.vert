@@ -40,6 +40,6 @@ void main() {
     vec2 reach = box.xy + box.w + size.z + 1.0;
     if (shape == LINE) reach = vec2(box.x + 0.5, max(size.x, size.y) + size.z + 1.0);
     ink = vec4(inks[int(paint.x)], paint.y * opacity);
-    local = (corner() * 2.0 - 1.0) * (ink.a > 0.0 ? reach : vec2(0.0));
+    local = (corner() * 2.0 - 1.0) * reach;
     gl_Position = clip_position(centre + axis * local.x + vec2(-axis.y, axis.x) * local.y);
 }

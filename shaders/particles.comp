@@ -5,8 +5,18 @@
 #include "lib/trail.glsl"
 
 layout(local_size_x = GROUP) in;
-layout(std430, binding = 0) buffer Particles { vec4 states[]; };
 uniform uint count;
+
+#if SOFTWARE
+// A software renderer moves a state's two words faster as one.
+layout(std430, binding = 0) buffer Particles { double states[]; };
+#define LOAD(n) state[n] = unpackDouble2x32(states[INDEX(n)]);
+#define STORE(n) states[INDEX(n)] = packDouble2x32(state[n]);
+#else
+layout(std430, binding = 0) buffer Particles { uvec2 states[]; };
+#define LOAD(n) state[n] = states[INDEX(n)];
+#define STORE(n) states[INDEX(n)] = state[n];
+#endif
 
 #if SMOOTH
 // Loops test at their end, since a software renderer runs a whole turn even to leave at its top.
@@ -28,13 +38,25 @@ void lay(Stroke stroke) {
 void lay(Stroke stroke) { add_light(ivec2(grain(stroke)), stroke.light, stroke.heat, stroke.luck); }
 #endif
 
+// A software renderer pays dearly to start an invocation, so there each has many particles. It
+// also stalls at each atomic add, so it moves several grains before it lays any.
+#if SOFTWARE && !SMOOTH
+#define TOGETHER(STEP) STEP(0) STEP(1) STEP(2) STEP(3)
+const int STRIDE = 4 * GROUP;
+#else
+#define TOGETHER(STEP) STEP(0)
+const int STRIDE = GROUP;
+#endif
+#define INDEX(n) (first + uint(n * GROUP))
+#define MOVE(n) stroke[n] = advance(INDEX(n), state[n]);
+#define LAY(n) stroke[n].light *= float(INDEX(n) < count); lay(stroke[n]);
+
 void main() {
-    // Several particles an invocation: starting one is costly on a software renderer.
-    uint index = gl_WorkGroupID.x * uint(GROUP * EACH) + gl_LocalInvocationID.x;
-    for (uint end = min(count, index + uint(GROUP * EACH)); index < end; index += uint(GROUP)) {
-        vec4 state = states[index];
-        Stroke stroke = advance(index, state);
-        states[index] = state;
-        lay(stroke);
-    }
+    uint first = gl_WorkGroupID.x * uint(GROUP * EACH) + gl_LocalInvocationID.x;
+    uint end = min(count, first + uint(GROUP * EACH));
+    uvec2 state[4];
+    Stroke stroke[4];
+    do {
+        TOGETHER(LOAD) TOGETHER(MOVE) TOGETHER(STORE) TOGETHER(LAY)
+    } while ((first += uint(STRIDE)) < end);
 }

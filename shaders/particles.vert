@@ -2,13 +2,13 @@
 
 #include "lib/particle.glsl"
 
-in vec4 state;
-out vec4 next;
+in uvec2 state;
+flat out uvec2 next;
 out vec4 ends;
 out vec2 load;
 
 void main() {
-    vec4 moving = state;
+    uvec2 moving = state;
     Stroke stroke = advance(uint(gl_VertexID), moving);
     next = moving;
 #if SMOOTH

@@ -14,7 +14,7 @@ flat out vec4 heights;
 out vec3 edge_colour;
 
 void main() {
-    int quad = gl_VertexID / 6;
+    int quad = gl_VertexID >> 2;
     vec2 side = vec2(quad & 1, (quad >> 1) & 1), first = solid + side - 1.0;
     heights = heights_from(ivec2(first));
 

@@ -99,7 +99,7 @@ class Marks:
 
     def line(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, radius: ArrayLike,
-        ink: Ink, alpha: ArrayLike, end_radius: ArrayLike | None = None, blur: float = 0.0,
+        ink: ArrayLike, alpha: ArrayLike, end_radius: ArrayLike | None = None, blur: float = 0.0,
     ) -> None:  # fmt: skip
         """The ends are cut square, so the pieces of a path do not overlap."""
         end_radius = radius if end_radius is None else end_radius

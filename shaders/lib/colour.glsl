@@ -1,15 +1,12 @@
 // From sums to a screen colour, through the table that develop.glsl makes.
 
-#include "lib/held.glsl"
-
 const vec2 TABLE = vec2(512.0, 128.0);  // steps of brightness, and of heat
 const float KNEE = 8.0;                 // steps are close below this much light, and wide above
 
 uniform float exposure;
-float per_knee = HELD(exposure / KNEE);
 
 vec2 place_in_table(vec2 sums) {
-    float light = sums.x * per_knee + 1e-12;
+    float light = sums.x * (exposure / KNEE) + 1e-12;
     return (TABLE - 1.0) * vec2(light * inversesqrt(light + light * light),
                                 min(1.0, sums.y / (sums.x + 1e-6)));
 }

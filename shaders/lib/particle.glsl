@@ -9,6 +9,10 @@
 #include "lib/hash.glsl"
 
 uniform sampler2D flow;
+#if COMPUTE
+layout(rgba16f, binding = 4) readonly uniform image2D flow_texels;  // the same, and quicker
+#endif
+uniform vec2 flow_size;
 uniform uint salt;      // from the seed, the life and the first index of this batch
 uniform uint clock;     // in 1/7680 s; it may wrap
 uniform uint lapse;     // likewise, since the last frame
@@ -28,7 +32,21 @@ struct Stroke {
     uint luck;        // fresh bits for each frame
 };
 
-Stroke advance(uint index, inout vec4 state) {
+// A state is kept in two words, one for each axis. The high 20 bits are the position, from -0.5 to
+// 1.5, and the low 12 the velocity, from -4 to 4.
+const vec4 STEPS = vec4(524288.0, 524288.0, 512.0, 512.0), LEAST = -vec4(0.5, 0.5, 4.0, 4.0);
+
+vec4 state_in(uvec2 words) { return vec4(ivec4(words >> 12, words & 4095u)) / STEPS + LEAST; }
+
+// Rounds up or down by `chance`, so that changes far below one step still come out right.
+uvec2 words_for(vec4 state, float chance) {
+    vec4 most = vec4(1048575.0, 1048575.0, 4095.0, 4095.0);
+    ivec4 steps = ivec4(clamp((state - LEAST) * STEPS + chance, vec4(0.0), most));
+    return uvec2(steps.xy << 12 | steps.zw);
+}
+
+Stroke advance(uint index, inout uvec2 words) {
+    vec4 state = state_in(words);
     // The low 24 bits of `cycle` are the share of this life that has passed, and the rest count
     // lives. Unsigned overflow keeps that true when the clock wraps. A life takes 2.3 to 5 s.
     uint traits = hash(index + salt);
@@ -43,8 +61,10 @@ Stroke advance(uint index, inout vec4 state) {
 
 #if SMOOTH
     vec3 here = textureLod(flow, from, 0.0).xyz;
+#elif COMPUTE
+    vec3 here = imageLoad(flow_texels, ivec2(clamp(from, 0.0, 0.9999) * flow_size)).xyz;
 #else
-    vec3 here = texelFetch(flow, ivec2(clamp(from, 0.0, 0.9999) * vec2(textureSize(flow, 0))), 0).xyz;
+    vec3 here = texelFetch(flow, ivec2(clamp(from, 0.0, 0.9999) * flow_size), 0).xyz;
 #endif
     // Each leans its own way off the field, so rivers have a breadth and no sink becomes a point.
     vec2 lean = vec2(fraction(traits >> 9, 6), fraction(traits >> 15, 6)) - 0.492;
@@ -52,6 +72,8 @@ Stroke advance(uint index, inout vec4 state) {
     float nimble = min(1.0, follow * (0.6 + 0.8 * fraction(traits >> 21, 8)));
     vec2 velocity = born ? wanted : mix(state.zw, wanted, nimble);
     state = vec4(from + velocity * travel, velocity);
+    uint luck = hash(cycle);
+    words = words_for(state, fraction(luck, 8) + 1.0 / 512.0);
 
     float speed = length(velocity);
     vec2 margin = min(state.xy, 1.0 - state.xy);
@@ -69,7 +91,7 @@ Stroke advance(uint index, inout vec4 state) {
     run *= longest / max(longest, length(run));
 #endif
     return Stroke(head - run, head,
-                  light, mix(heats.x, heats.y, min(1.0, speed / 1.3)), hash(cycle));
+                  light, mix(heats.x, heats.y, min(1.0, speed / 1.3)), luck);
 }
 
 // Where a grain of dust falls in this frame, if it is not drawn as a stroke.

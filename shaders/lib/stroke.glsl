@@ -3,10 +3,7 @@
 // A stroke is a band along whichever axis it runs further on, called u here, with v the other.
 // Its ends are square to u, so that the strokes of successive frames join without bead or gap.
 
-#include "lib/held.glsl"
-
-uniform float stroke_width;  // pixels, at least 1
-float width = HELD(stroke_width);
+uniform float width;  // pixels, at least 1
 uniform float taper;  // how much a trail fades in one frame; the tail is that much older
 
 struct Band {

@@ -2,8 +2,6 @@
 //
 // Strokes are added straight to the trails, which then fade. Light 1 is ordinary brightness.
 
-#include "lib/held.glsl"
-
 const float BRIGHTEST = 160.0;
 
 #if COMPUTE
@@ -16,23 +14,26 @@ layout(r32ui, binding = 2) uniform uimage2D trail;
 uniform float keep;  // the share of a trail that outlasts this frame
 uniform float luck;  // 0..1, new for each frame
 const float UNITS = 256.0;
-float kept_per_unit = HELD(keep / UNITS), frame_luck = HELD(luck);
 
 // Rounds up or down by `chance`, so that amounts far below one unit still come out right.
-uint packed_sums(vec2 sums, vec2 chance) {
-    int light = int(sums.x * UNITS + chance.x), warm = int(sums.y * (UNITS / 2.0) + chance.y);
+uint packed_sums(vec2 sums, float chance) {
+    int light = int(sums.x * UNITS + chance), warm = int(sums.y * (UNITS / 2.0) + chance);
     return uint(light << 16 | warm << 1);
 }
 
 void add_light(ivec2 pixel, float light, float heat, uint bits) {
-    vec2 chance = (vec2(int(bits) & 255, int(bits >> 8) & 255) + 0.5) / 256.0;
+    float chance = float(int(bits) & 65535) / 65536.0;
     uint added = packed_sums(min(light, 255.0) * vec2(1.0, heat), chance);
+#if !SOFTWARE
+    // Of many millions of grains most round to nothing, and those need not queue for the pixel.
+    if (added == 0u) return;
+#endif
     if (imageAtomicAdd(trail, pixel, added) > ~added) imageAtomicOr(trail, pixel, 1u);
 }
 
 vec2 trail_at(ivec2 pixel) {
     uint both = imageLoad(trail, pixel).x;
-    vec2 sums = vec2(int(both >> 16), int(both & 0xFFFEu)) * kept_per_unit;
+    vec2 sums = vec2(int(both >> 16), int(both & 0xFFFEu)) * (keep / UNITS);
     bool overflowed = (both & 1u) == 1u;
     return overflowed ? BRIGHTEST * vec2(1.0, 0.6) : sums * (BRIGHTEST / max(BRIGHTEST, sums.x));
 }
@@ -40,8 +41,9 @@ vec2 trail_at(ivec2 pixel) {
 // Also stores the faded trail, which saves a pass. Call it once a pixel and frame, and last.
 vec2 take_trail(ivec2 pixel) {
     vec2 sums = trail_at(pixel);
-    float chance = 0.99 * fract(frame_luck + dot(vec2(pixel), vec2(0.5698403, 0.7548777)));
-    imageStore(trail, pixel, uvec4(packed_sums(sums, vec2(chance))));
+    float chance = 0.99 * fract(luck + dot(vec2(pixel), vec2(0.5698403, 0.7548777)));
+    // The min() changes nothing, but keeps a software renderer from packing lane by lane.
+    imageStore(trail, pixel, uvec4(min(packed_sums(sums, chance), 0xFFFFFFFEu)));
     return sums;
 }
 #else

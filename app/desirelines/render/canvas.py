@@ -4,12 +4,14 @@ There are two layers of trails. The sparks' is at full size. The dust's is too i
 `live` it has about 360 rows, where one grain a frame is enough to make a smooth mist.
 """
 
+from functools import cache, partial
 from typing import Any
 
 from desirelines.picture import Mix
 from desirelines.render import colours
-from desirelines.render.device import R32UI, Device, PixelPass, Target
+from desirelines.render.device import R32UI, Device, PixelPass, Target, shrunk
 from desirelines.render.particles import DUST_GAIN, Step
+from desirelines.render.strokes import Trail
 from desirelines.settings.sections import Look
 
 _MIST_ROWS = 360
@@ -26,9 +28,10 @@ class Passes:
         self.fade = None if device.compute else PixelPass(device, "fade")
         self.gather = PixelPass(device, "gather", DUST_GAIN=DUST_GAIN)
         self.blur = PixelPass(device, "blur")
-        self.mist = PixelPass(device, "mist", DUST_GAIN=DUST_GAIN)
         self.develop = PixelPass(device, "develop")
-        self.finish = PixelPass(device, "finish", self.packed, DEEP=deep)
+        # These two are made for how coarse the layer under them is.
+        self.mist = cache(partial(PixelPass, device, "mist", False, DUST_GAIN=DUST_GAIN))
+        self.finish = cache(partial(PixelPass, device, "finish", self.packed, DEEP=deep))
 
 
 class Canvas:
@@ -36,17 +39,17 @@ class Canvas:
         self._device = device
         self._passes = passes
         self.size = size
-
-        def shrunk(rows: int) -> tuple[int, int]:
-            scale = min(1.0, rows / min(size))
-            return round(size[0] * scale), round(size[1] * scale)
-
+        coarse = 1 if fine else max(1, round(min(size) / _MIST_ROWS))
+        self._block = max(1, round(min(size) / coarse / _GLOW_ROWS))
+        """The mist's pixels to one of the glow's, along each side."""
+        self._lay_mist, self._finish = passes.mist(self._block), passes.finish(coarse)
         self.screen = Target(device, size, 4, "nu2" if passes.deep else "f1")
-        self._mist = Target(device, size if fine else shrunk(_MIST_ROWS), 2, "f4")
-        sums = (1, "u4") if device.compute else (2, "f4")
-        self.trails = Target(device, size, *sums), Target(device, self._mist.size, *sums)
+        self._mist = Target(device, shrunk(size, coarse), 2, "f4")
+        self.trails = Trail(device, size, 1), Trail(device, size, coarse)
         """The sparks' and the dust's."""
-        self._glow = [Target(device, shrunk(_GLOW_ROWS), 2, "f4") for _ in range(2)]
+        self._glow = [
+            Target(device, shrunk(self._mist.size, self._block), 2, "f4") for _ in range(2)
+        ]
         self._ramp = device.texture((colours.TABLE[1], 1), 4, "f4")
         self._table = Target(device, colours.TABLE, 4, "f1" if passes.packed else "f4")
         self._palette: Mix = ()
@@ -68,15 +71,15 @@ class Canvas:
             for trail in self.trails:
                 self._passes.fade.run(trail, "multiply", keep=step.keep)
         first, second = self._glow
-        block = tuple(a / b for a, b in zip(self._mist.size, first.size, strict=True))
-        self._passes.gather.run(first, block=block, **self._reading(self.trails[1], step))
-        self._passes.blur.run(second, source=first.texture, axis=(1, 0))
-        self._passes.blur.run(first, source=second.texture, axis=(0, 1))
+        self._passes.gather.run(first, block=self._block, **self._reading(self.trails[1], step))
+        reach = min(first.size) / _GLOW_ROWS
+        self._passes.blur.run(second, source=first.texture, axis=(reach, 0))
+        self._passes.blur.run(first, source=second.texture, axis=(0, reach))
 
     def mist(self, look: Look, step: Step) -> None:
         reading = self._reading(self.trails[1], step)
         halo = self._glow[0].texture
-        self._passes.mist.run(self._mist, halo=halo, glow=_GLOW * look.glow, **reading)
+        self._lay_mist.run(self._mist, under=halo, glow=_GLOW * look.glow, **reading)
 
     def finish(self, look: Look, palette: Mix, step: Step) -> None:
         if palette != self._palette:
@@ -88,6 +91,4 @@ class Canvas:
             self._table.texture.bind_to_image(3, write=False, format=R32UI)
         else:
             uniforms["table"] = self._table.texture
-        self._passes.finish.run(
-            self.screen, mist=self._mist.texture, exposure=look.exposure, **uniforms
-        )
+        self._finish.run(self.screen, under=self._mist.texture, exposure=look.exposure, **uniforms)

@@ -14,6 +14,7 @@ Program = Any
 
 R32UI = 0x8236
 _SOFTWARE = "llvmpipe"
+_GIVEN = "given_"
 
 # Invocations across and down, and pixels for each. A card wants many short invocations. A software
 # renderer pays dearly to start one, and is fastest when it walks along a row.
@@ -35,6 +36,20 @@ def offscreen_context() -> Any:
         return moderngl.create_context(standalone=True, require=330, **options)
     except Exception as error:  # glcontext raises nothing narrower
         raise UserError(f"OpenGL 3.3 is not to be had here ({error}). {_HOW_TO_GET_GL}") from None
+
+
+def _held(code: str) -> str:
+    """A compute shader whose uniforms are each read once, into a variable of the same name.
+
+    A software renderer fetches a uniform anew, lane by lane, on each turn of a loop. Adding a zero
+    that the compiler cannot see through keeps it in a register.
+    """
+    return re.sub(
+        r"^uniform (float|u?int|[iu]?vec\d) (\w+);",
+        rf"uniform \1 {_GIVEN}\2; \1 \2 = {_GIVEN}\2 + \1(gl_WorkGroupID.z);",
+        code,
+        flags=re.MULTILINE,
+    )
 
 
 class Device:
@@ -67,15 +82,11 @@ class Device:
             return re.sub(r'^#include "(.+)"$', lambda m: text(m[1]), code, flags=re.MULTILINE)
 
         header = [f"#version {430 if self.compute else 330} core"]
-        stage = files[-1].endswith(".comp")
-        defines = {
-            "COMPUTE": self.compute,
-            "COMPUTE_STAGE": stage,
-            "PACKED": False,
-            "DEEP": False,
-        } | defines
+        defines = {"PACKED": False, "DEEP": False} | defines
+        defines |= {"COMPUTE": self.compute, "SOFTWARE": self.software}
         header += [f"#define {name} {int(value)}" for name, value in defines.items()]
-        return "\n".join([*header, *map(text, files)])
+        code = "\n".join([*header, *map(text, files)])
+        return _held(code) if self.software and files[-1].endswith(".comp") else code
 
     def program(self, name: str, **defines: int) -> Program:
         return self.gl.program(
@@ -109,8 +120,13 @@ def assign(program: Program, **uniforms: Any) -> None:
             value, unit = unit, unit + 1
         if known.get(name) != value:
             known[name] = value
-            if (uniform := program.get(name, None)) is not None:
+            if (uniform := program.get(name, program.get(_GIVEN + name, None))) is not None:
                 uniform.value = value
+
+
+def shrunk(size: tuple[int, int], coarse: int) -> tuple[int, int]:
+    """How many blocks of `coarse` pixels a side it takes to cover `size`."""
+    return -(-size[0] // coarse), -(-size[1] // coarse)
 
 
 class Target:
@@ -125,16 +141,26 @@ class Target:
 class PixelPass:
     """A shader file's `shade()`, run on each pixel of a target."""
 
-    def __init__(self, device: Device, name: str, packed: bool = False, **defines: int) -> None:
-        """With `packed`, `shade()` returns four 8-bit channels in one integer. Compute only."""
+    def __init__(
+        self, device: Device, name: str, packed: bool = False, coarse: int = 1, **defines: int
+    ) -> None:
+        """With `packed`, `shade()` returns four 8-bit channels in one integer. Compute only.
+
+        `coarse` is for a pass that uses `lib/under.glsl`.
+        """
         self._device = device
         self._format = R32UI if packed else 0
+        tiles = (3, 2, 1) if device.compute and device.software else (1,)
+        tile = next(side for side in tiles if coarse % side == 0)
+        defines |= {"COARSE": coarse, "TILE": tile}
         if device.compute:
             across, down, each = _CPU_GROUP if device.software else _GPU_GROUP
-            self._tile = (across * each, down)
+            self._lead = -(coarse // 2) % tile
+            """Tiles begin this many pixels before the target, to lie between the coarse texels."""
+            self._group = (across * each * tile, down * tile)
             defines |= {"PACKED": packed, "ACROSS": across, "DOWN": down, "EACH": each}
             self._program = device.gl.compute_shader(
-                device.source(f"{name}.glsl", "pixels.comp", **defines)
+                device.source(f"{name}.glsl", "pixels.comp", LEAD=self._lead, **defines)
             )
         else:
             self._program = device.gl.program(
@@ -149,7 +175,8 @@ class PixelPass:
         assign(self._program, texel=(1 / width, 1 / height), **uniforms)
         if self._device.compute:
             target.texture.bind_to_image(0, read=False, format=self._format)
-            self._program.run(-(-width // self._tile[0]), -(-height // self._tile[1]))
+            across, down = self._group
+            self._program.run(-(-(width + self._lead) // across), -(-(height + self._lead) // down))
             self._device.gl.memory_barrier()
         else:
             self._device.blend(blend)

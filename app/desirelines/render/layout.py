@@ -33,11 +33,11 @@ class Rect(NamedTuple):
             self.x + (self.width - width) / 2, self.y + (self.height - height) / 2, width, height
         )
 
-    def flipped_into(self, screen: tuple[int, int], target: tuple[int, int]) -> "Rect":
-        """The same in a texture that covers the screen, whose rows GL counts from the bottom."""
-        across, down = target[0] / screen[0], target[1] / screen[1]
-        top = (screen[1] - self.y) * down
-        return Rect(self.x * across, top, self.width * across, -self.height * down)
+    def flipped(self, height: int, coarse: int) -> "Rect":
+        """The same from the bottom of a screen of that height, as GL counts, in larger pixels."""
+        return Rect(
+            *(each / coarse for each in (self.x, height - self.y, self.width, -self.height))
+        )
 
     def toward(self, other: "Rect", share: float) -> "Rect":
         return Rect(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+import moderngl
 from PIL import Image, ImageDraw, ImageFont
 
 from desirelines.files import ASSETS
@@ -61,4 +62,4 @@ class Lettering:
             place=(x, y, line.texture.width, -line.texture.height),
             ink=(*colours.inks(palette)[label.ink], label.alpha),
         )
-        self._quad.render(vertices=6)
+        self._quad.render(moderngl.TRIANGLE_STRIP, 4)

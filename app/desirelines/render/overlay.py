@@ -4,15 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from desirelines.picture import Floats, Mix, Picture
+from desirelines.picture import MARK_ALPHA, Floats, Mix, Picture
 from desirelines.render import colours
-from desirelines.render.device import Device, Texture, assign
+from desirelines.render.device import Device, Program, Texture, assign
 from desirelines.render.layout import Rect
 
 _SEEN_FROM = 4
 """Pixels a cell. A smaller wall would be all edge, and the gap in the flow shows it better."""
 _CORED_FROM = 60
 """Pixels a cell. A smaller wall is not worth a second draw call."""
+_FAINTEST = 1e-3
+"""A mark with less alpha than this would change no pixel."""
+_MOST_QUADS = 8192
+"""In one draw call."""
 
 
 class Overlay:
@@ -21,15 +25,17 @@ class Overlay:
     def __init__(self, device: Device, deep: bool) -> None:
         gl = device.gl
         self._vertices = gl.buffer(reserve=64, dynamic=True)
+        corners = gl.buffer((4 * np.arange(_MOST_QUADS)[:, None] + (0, 1, 2, 1, 3, 2)).astype("u4"))
+
+        def quads(program: Program, *columns: str) -> Any:
+            return gl.vertex_array(program, [(self._vertices, *columns)], corners)
+
         self._cores, self._edges = (
-            gl.vertex_array(
-                device.program("wall", CORE=core, DEEP=deep), [(self._vertices, "2f", "solid")]
-            )
+            quads(device.program("wall", CORE=core, DEEP=deep), "2f", "solid")
             for core in (True, False)
         )
-        self._marks = gl.vertex_array(
-            device.program("mark"),
-            [(self._vertices, "1f 4f 3f 2f", "shape", "points", "sizes", "paint")],
+        self._marks = quads(
+            device.program("mark"), "1f 4f 3f 2f", "shape", "points", "sizes", "paint"
         )
         self._screen = (1, 1)
 
@@ -53,15 +59,15 @@ class Overlay:
     def marks(self, marks: Floats, rect: Rect, cell: float, opacity: float) -> None:
         """`cell` is a cell's size in pixels."""
         assign(self._marks.program, grid=self._grid(rect, cell), opacity=opacity)
-        self._draw(self._marks, marks, 1)
+        self._draw(self._marks, marks[marks[:, MARK_ALPHA] * opacity > _FAINTEST], 1)
 
     def _grid(self, rect: Rect, cell: float) -> tuple[float, ...]:
         return rect.x, self._screen[1] - rect.y, cell, -cell
 
     def _draw(self, array: Any, rows: Floats, quads_each: int) -> None:
         # Repeating the rows is faster on a software renderer than instancing.
-        if len(rows):
-            vertices = np.repeat(rows, 6 * quads_each, axis=0)
+        for first in range(0, len(rows), most := _MOST_QUADS // quads_each):
+            vertices = np.repeat(rows[first : first + most], 4 * quads_each, axis=0)
             self._vertices.orphan(vertices.nbytes)
             self._vertices.write(vertices)
-            array.render(vertices=len(vertices))
+            array.render(vertices=len(vertices) // 4 * 6)

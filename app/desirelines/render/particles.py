@@ -7,10 +7,10 @@ import psutil
 
 from desirelines.errors import UserError
 from desirelines.picture import STRIP_LENGTH, Panel, span
-from desirelines.render.device import Device, PixelPass, Target
-from desirelines.render.field import Field
+from desirelines.render.device import Device, PixelPass
+from desirelines.render.field import PATCH, Field
 from desirelines.render.layout import Layout
-from desirelines.render.strokes import BATCH, ComputedStrokes, DrawnStrokes
+from desirelines.render.strokes import BATCH, ComputedStrokes, DrawnStrokes, Trail
 from desirelines.settings.sections import Settings
 
 LONGEST_LIFE = 5.0
@@ -89,7 +89,7 @@ class Particles:
         self._bytes_each = way.bytes_each
         self.check(pool or settings.particles.count)
         self._kinds = way(device, sparks=True, smooth=True), way(device, sparks=False, smooth=fine)
-        self._flow = PixelPass(device, "flow")
+        self._flow = PixelPass(device, "flow", PATCH=PATCH)
         self._sweeps = 1, 1
         self._swarms: dict[int, Swarm] = {}
 
@@ -138,7 +138,7 @@ class Particles:
 
     def move(
         self, panel: Panel, field: Field, layout: Layout, step: Step, settings: Settings,
-        trails: tuple[Target, Target],
+        trails: tuple[Trail, Trail],
     ) -> None:  # fmt: skip
         """Move a panel's swarm on, and add its strokes to the sparks' and the dust's `trails`."""
         swarm, picture, motion = self._swarms[panel.swarm], panel.picture, settings.particles
@@ -148,6 +148,7 @@ class Particles:
         renew = not swarm.last or swarm.last.life != panel.life
         uniforms = {
             "flow": field.flow.texture,
+            "flow_size": field.flow.size,
             "clock": step.clock,
             "lapse": step.lapse,
             "travel": (cells / columns, cells / rows),
@@ -165,8 +166,8 @@ class Particles:
         for kind, batches, count, light, target, (flying, flew, sweeps) in zip(
             self._kinds, swarm.batches, swarm.counts, _LIGHT_SHARES, trails, parts, strict=True
         ):
-            scale = min(target.size) / 1080
-            now, then = (each.flipped_into(trails[0].size, target.size) for each in (rect, before))
+            scale = min(trails[0].size) / target.coarse / 1080
+            now, then = (each.flipped(trails[0].size[1], target.coarse) for each in (rect, before))
             uniforms |= {
                 "panel": now,
                 "panel_before": then,
@@ -177,7 +178,7 @@ class Particles:
                 / count
                 * sweeps
                 / flying,
-                "stroke_width": max(1.0, motion.width * scale),
+                "width": max(1.0, motion.width * scale),
                 "longest": longest * scale,
             }
             for size, batch in batches:

@@ -6,14 +6,25 @@ from typing import Any
 import moderngl
 
 from desirelines.errors import UserError
-from desirelines.render.device import Device, Target, assign
+from desirelines.render.device import Device, Target, assign, shrunk
 
 BATCH = 1 << 21
 """Particles. It keeps a buffer under 128 MiB and a dispatch under 65,535 groups."""
 
 # Invocations in a group, and particles for each.
 _GPU_GROUP = (128, 1)
-_CPU_GROUP = (8, 24)
+_CPU_GROUP = (8, 48)
+
+
+class Trail(Target):
+    """A layer of the screen's trails, as `lib/trail.glsl` reads it."""
+
+    def __init__(self, device: Device, screen: tuple[int, int], coarse: int) -> None:
+        """Each of its pixels covers `coarse` of the screen's along each side."""
+        super().__init__(
+            device, shrunk(screen, coarse), *(1, "u4") if device.compute else (2, "f4")
+        )
+        self.coarse = coarse
 
 
 class Strokes(ABC):
@@ -42,30 +53,30 @@ class Strokes(ABC):
 class ComputedStrokes(Strokes):
     """OpenGL 4.3: one compute shader, with atomic adds."""
 
-    bytes_each = 16
+    bytes_each = 8
 
     def __init__(self, device: Device, sparks: bool, smooth: bool) -> None:
         super().__init__(device)
         group, each = _CPU_GROUP if device.software else _GPU_GROUP
         self._per_group = group * each
-        self._shader = device.gl.compute_shader(
-            device.source("particles.comp", SPARKS=sparks, SMOOTH=smooth, GROUP=group, EACH=each)
-        )
+        defines = {"SPARKS": sparks, "SMOOTH": smooth, "GROUP": group, "EACH": each}
+        self._shader = device.gl.compute_shader(device.source("particles.comp", **defines))
 
     def batch(self, count: int) -> Any:
-        return self._buffer(count * self.bytes_each)
+        return self._buffer((count + self._per_group) * self.bytes_each)  # groups run whole
 
     def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
         assign(self._shader, count=count, **uniforms)
         batch.bind_to_storage_buffer(0)
         trail.texture.bind_to_image(2)
+        uniforms["flow"].bind_to_image(4, write=False)
         self._shader.run(-(-count // self._per_group))
 
 
 class DrawnStrokes(Strokes):
     """OpenGL 3.3: transform feedback between two buffers, then blended quads or points."""
 
-    bytes_each = 80
+    bytes_each = 64
 
     def __init__(self, device: Device, sparks: bool, smooth: bool) -> None:
         super().__init__(device)
@@ -78,11 +89,11 @@ class DrawnStrokes(Strokes):
 
     def batch(self, count: int) -> Any:
         gl = self._device.gl
-        drawn = "16x 4f 2f" + ("/i" if self._smooth else "")
+        drawn = "8x 4f 2f" + ("/i" if self._smooth else "")
         return [
             (
                 buffer,
-                gl.vertex_array(self._move, [(buffer, "4f 24x", "state")]),
+                gl.vertex_array(self._move, [(buffer, "2u 24x", "state")]),
                 gl.vertex_array(self._draw, [(buffer, drawn, "ends", "load")]),
             )
             for buffer in (self._buffer(count * self.bytes_each // 2) for _ in range(2))
@@ -98,6 +109,6 @@ class DrawnStrokes(Strokes):
             self._device.blend("add")
             assign(self._draw, screen=trail.size, **uniforms)
             if self._smooth:
-                drawer.render(moderngl.TRIANGLES, 6, instances=count)
+                drawer.render(moderngl.TRIANGLE_STRIP, 4, instances=count)
             else:
                 drawer.render(moderngl.POINTS, count)

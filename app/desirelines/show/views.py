@@ -31,15 +31,9 @@ def with_views(picture: Picture, values: Floats, field: float, petals: float) ->
             value = q[:, action]
             reach = 0.16 + 0.32 * np.minimum(1, np.abs(value))
             chosen = (value == best) & (best > q.min(axis=1))
-            for ink, shown in (
-                (Ink.SHOCK, value < 0),
-                (Ink.WARM, chosen & (value >= 0)),
-                (Ink.COOL, ~chosen & (value >= 0)),
-            ):
-                marks.line(
-                    x + 0.15 * dx, y + 0.15 * dy, x + reach * dx, y + reach * dy,
-                    0.06, ink, 0.95 * petals * shown, 0.0,
-                )  # fmt: skip
+            ink = np.where(value < 0, Ink.SHOCK, np.where(chosen, Ink.WARM, Ink.COOL))
+            tip = x + reach * dx, y + reach * dy
+            marks.line(x + 0.15 * dx, y + 0.15 * dy, *tip, 0.06, ink, 0.95 * petals, 0.0)
         if len(x) <= _MOST_NUMBERS:
             labels = [
                 Label(f"{value:.2f}", at_x, at_y + 0.03, 0.12, 0.9 * petals)
