@@ -19,11 +19,12 @@ void main() {
     heights = heights_from(ivec2(first));
 
     // How far from the cell's centre this quarter is all black: to its border where a whole wall
-    // goes on, and not at all if it is still growing or holds an inner corner.
+    // goes on, unless it holds an inner corner.
     ivec2 here = ivec2(solid), toward = ivec2(side) * 2 - 1;
     vec2 joined = step(1.0, vec2(cell(here + ivec2(toward.x, 0)).z, cell(here + ivec2(0, toward.y)).z));
-    bool plain = cored && cell(here).z >= 1.0 && (joined.x * joined.y == 0.0 || cell(here + toward).z >= 1.0);
-    vec2 core = plain ? mix(vec2(0.47 - BEVEL), vec2(0.5), joined) : vec2(0.0);
+    float height = cell(here).z;
+    joined *= float(height >= 1.0 && (joined.x * joined.y == 0.0 || cell(here + toward).z >= 1.0));
+    vec2 core = float(cored) * mix(vec2(max(0.0, half_block(vec4(height)).x - BEVEL)), vec2(0.5), joined);
 #if CORE
     vec2 off = core * corner();
 #else

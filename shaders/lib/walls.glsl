@@ -6,6 +6,7 @@
 uniform sampler2D cells;  // per cell: flow x and y, wall height, light
 
 const float BEVEL = 0.14;  // how far into a wall its edge's light reaches
+const float HALF = 0.47;   // of a whole wall's width
 
 vec4 cell(ivec2 at) { return texelFetch(cells, clamp(at, ivec2(0), textureSize(cells, 0) - 1), 0); }
 
@@ -14,6 +15,8 @@ vec4 heights_from(ivec2 first) {
     return vec4(cell(first).z, cell(first + ivec2(1, 0)).z,
                 cell(first + ivec2(0, 1)).z, cell(first + 1).z);
 }
+
+vec4 half_block(vec4 heights) { return HALF * heights * (2.0 - heights); }
 
 // Signed distances to four rounded boxes; `x` and `y` are the distances beyond their sides.
 vec4 boxes(vec4 x, vec4 y, vec4 height) {
@@ -27,14 +30,13 @@ vec4 boxes(vec4 x, vec4 y, vec4 height) {
 
 // In cells, and negative inside. `q` runs from 0 to 1 between the four centres.
 float wall_distance(vec2 q, vec4 heights) {
-    const float HALF = 0.47;
     vec2 back = 1.0 - q, off = abs(q - 0.5);
-    vec4 block = HALF * heights * (2.0 - heights);
+    vec4 block = half_block(heights);
     vec4 blocks = boxes(vec4(q.x, back.x, q.x, back.x) - block,
                         vec4(q.y, q.y, back.y, back.y) - block, heights);
     vec4 lower = min(heights.xzxy, heights.ywzw);
     vec4 bridges = boxes(off.xxyy - 0.5 - HALF * lower,
-                         vec4(q.y, back.y, q.x, back.x) - HALF * lower * (2.0 - lower), lower);
+                         vec4(q.y, back.y, q.x, back.x) - half_block(lower), lower);
     float lowest = min(lower.x, lower.y);
     float plug = max(off.x, off.y) - 0.5 - 0.4 * lowest + max(1.0 - 6.0 * lowest, 0.0);
     vec4 nearest = min(blocks, bridges);
