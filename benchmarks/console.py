@@ -27,6 +27,7 @@ from desirelines.render.renderer import Renderer
 from desirelines.settings.layers import Layers
 from desirelines.stage.live import Plan, Stage
 from desirelines.stage.preview import Preview
+from running import free_port
 
 OFF, IDLE, WATCHED, CROWD = "No console", "No client", "Preview open", "30 pads and a stalled page"
 PADS = 30
@@ -92,8 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=18, help="in all, for each case")
     seconds = parser.parse_args().seconds / TURNS
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port(socket.SOCK_STREAM)
 
     with ExitStack() as stack:
         values = ["osc.port=0", "tuio.port=0", "console.port=0", "sound.enabled=false"]

@@ -6,16 +6,16 @@ the cost of a frame without the start. Exits with 1 if a goal is missed. Needs f
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 from unittest.mock import patch
+
+from running import measured
 
 RATE = 30
 BASELINE = "Textbook renderer, piped to ffmpeg"
@@ -25,11 +25,12 @@ MOST_GROWTH = 1.1
 """Of peak memory, for a film ten times as long."""
 
 
-class Run(NamedTuple):
+class Film(NamedTuple):
+    """A `Run`, and what it made."""
+
     seconds: float
     processor_seconds: float
     megabytes: float
-    """The peak of its largest process."""
     megabits: float
 
 
@@ -76,21 +77,10 @@ PIPED = {"textbook": pipe_textbook, "ours": pipe_ours}
 
 
 def measure(command, seconds, out):
-    began = time.perf_counter()
-    line = [sys.executable, *map(str, command), "--seconds", str(seconds), str(out)]
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(line, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(log.read())
-    took, per_megabyte = (
-        time.perf_counter() - began,
-        1e6 if sys.platform == "darwin" else 1e6 / 1024,
-    )
+    run = measured(sys.executable, *command, "--seconds", seconds, out)
     megabits = out.stat().st_size * 8e-6 / seconds
     out.unlink()
-    return Run(took, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte, megabits)
+    return Film(*run, megabits)
 
 
 def compare(args, folder):
@@ -109,7 +99,7 @@ def compare(args, folder):
                 runs[name, length].append(measure(command, length, folder / "film.mp4"))
                 print(name, length, runs[name, length][-1], file=sys.stderr)
     short, long = (
-        {name: Run(*map(median, zip(*runs[name, length], strict=True))) for name in contenders}
+        {name: Film(*map(median, zip(*runs[name, length], strict=True))) for name in contenders}
         for length in lengths
     )
 

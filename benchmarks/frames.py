@@ -16,9 +16,10 @@ from statistics import median
 
 HERE = Path(__file__).parent
 BASELINE = "Textbook baseline"
+TAICHI = "Taichi kernel, particles only"
 LIVE = "**Desire Lines, `live`**"
 FEEDBACK = "Desire Lines, `live`, OpenGL 3.3 path"
-LEAST_SPEED_UP = {300_000: 4, 1_000_000: 7}
+LEAST_SPEED_UP = {300_000: 5, 1_000_000: 10}
 MOST_FEEDBACK_TIME = 1.5
 MOST_MEMORY_MB = 600
 
@@ -28,7 +29,7 @@ def contenders(data: str) -> dict[str, list[str]]:
     return {
         BASELINE: [str(HERE / "textbook.py")],
         "VisPy `Line`, drawing only": [str(HERE / "peer_vispy.py")],
-        "Taichi kernel, particles only": [str(HERE / "peer_taichi.py")],
+        TAICHI: [str(HERE / "peer_taichi.py")],
         LIVE: ours,
         FEEDBACK: [*ours, "--set", "screen.gl=feedback", "--frames", "30"],
         "Desire Lines, `fine`": [*ours, "--set", "look.quality=fine", "--frames", "30"],
@@ -71,11 +72,20 @@ def main() -> None:
         )
         print("|", name, "|", " | ".join(cells), "|")
     print("\nPasses in ms:", first[-1]["passes"])
+    moving = {
+        (name, count): median(run["passes"]["particles"] for run in results[name, count])
+        for count in args.particles
+        for name in (LIVE, TAICHI)
+    }
+    for (name, count), each in moving.items():
+        print(f"Moving and summing {count:,}: {each:.1f} ms, {name}")
 
     missed = ["memory"] * (memory >= MOST_MEMORY_MB)
     for count in args.particles:
         if ms[BASELINE, count] / ms[LIVE, count] < LEAST_SPEED_UP.get(count, 0):
             missed.append(f"speed at {count:,}")
+        if moving[LIVE, count] > moving[TAICHI, count]:
+            missed.append(f"moving and summing at {count:,}")
         if ms[FEEDBACK, count] > MOST_FEEDBACK_TIME * ms[BASELINE, count]:
             missed.append(f"the 3.3 path at {count:,}")
     if missed:

@@ -23,6 +23,7 @@ from desirelines.render.device import offscreen_context
 from desirelines.render.renderer import Renderer
 from desirelines.settings.layers import Layers
 from desirelines.stage.live import Plan, Stage
+from running import free_port
 
 CLOCK = "hands.wall"
 BURST_SECONDS = 0.002
@@ -61,11 +62,10 @@ def main() -> None:
     seconds = parser.parse_args().seconds / TURNS
 
     with ExitStack() as stack:
-        asker, spare, probe = (socket.socket(type=socket.SOCK_DGRAM) for _ in range(3))
-        for end in (asker, spare, probe):
+        asker, spare = (socket.socket(type=socket.SOCK_DGRAM) for _ in range(2))
+        for end in (asker, spare):
             end.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
+        port = free_port()
         asker.setblocking(False)
         values = [
             f"osc.port={port}",

@@ -18,13 +18,19 @@ def options(description: str | None) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def report(frame: Callable[[int], None], frames: int, pixels: Callable[[], np.ndarray]) -> None:
-    """`frame` must return only when its picture is finished."""
+def report(
+    frame: Callable[[int], float | None], frames: int, pixels: Callable[[], np.ndarray]
+) -> None:
+    """`frame` must return only when its picture is finished.
+
+    It may return the seconds that went on moving and summing the particles.
+    """
     times = []
     for number in range(UNTIMED + frames):
         began = time.perf_counter()
-        frame(number)
-        times.append(time.perf_counter() - began)
+        moved = frame(number) or 0
+        times.append((time.perf_counter() - began, moved))
     if not pixels().any():
         raise RuntimeError("the peer drew nothing")
-    print(json.dumps({"frame_ms": round(float(np.median(times[UNTIMED:])) * 1e3, 2)}))
+    whole, moved = (np.median(times[UNTIMED:], axis=0) * 1e3).round(2).tolist()
+    print(json.dumps({"frame_ms": whole, "passes": {"particles": moved}}))

@@ -5,6 +5,8 @@ million particles on), and fading, clearing and colour in one pass. It draws no 
 strokes, glow, walls, marks or strip, and its picture stays in main memory.
 """
 
+import time
+
 import numpy as np
 import taichi as ti
 
@@ -48,6 +50,10 @@ def advance(frame: ti.u32):
             spot = at + velocity / 60 * ((sample + jitter) / SAMPLES)
             if 0 <= spot.x < 1 and 0 <= spot.y < 1:
                 sums[int(spot.y * HEIGHT) * WIDTH + int(spot.x * WIDTH)] += load
+
+
+@ti.kernel
+def develop():
     for p in sums:
         trail = trails[p] * 0.93 + ti.cast(ti.Vector([sums[p] >> 16, sums[p] & 0xFFFF]), ti.f32)
         trails[p], sums[p] = trail, ti.u32(0)
@@ -56,9 +62,14 @@ def advance(frame: ti.u32):
         screen[p] = rgb.x | rgb.y << 8 | rgb.z << 16
 
 
-def frame(number: int) -> None:
+def frame(number: int) -> float:
+    began = time.perf_counter()
     advance(number)
     ti.sync()
+    moved = time.perf_counter() - began
+    develop()
+    ti.sync()
+    return moved
 
 
 report(frame, args.frames, screen.to_numpy)

@@ -10,13 +10,12 @@ import gc
 import logging
 import random
 import socket
-import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -27,8 +26,8 @@ from desirelines.catalogue import SCENES
 from desirelines.control.wire import Message, encode
 from desirelines.settings.layers import Layers
 from desirelines.stage.live import Plan, Stage
+from running import PORTS_OFF, PROGRAM, fill_archive, free_port, measured, sets
 
-PORTS_OFF = ["osc.port=0", "tuio.port=0", "console.port=0"]
 GL_KINDS = ("Texture", "Buffer", "Framebuffer", "VertexArray", "Program", "ComputeShader")
 
 
@@ -50,9 +49,7 @@ def random_message(luck: random.Random) -> Message:
 def lives(data: Path, count: int) -> bool:
     luck, out = random.Random(1), socket.socket(type=socket.SOCK_DGRAM)
     out.bind(("127.0.0.1", 0))
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.bind(("127.0.0.1", 0))
-        piece = probe.getsockname()
+    piece = "127.0.0.1", free_port()
     values = [*PORTS_OFF, f"osc.port={piece[1]}", f"osc.send=127.0.0.1:{out.getsockname()[1]}"]
     values += ["life.seed=1", "life.ceremony=0.1", f"life.playlist={','.join(SCENES)}"]
     values += ["screen.size=192x108", "particles.count=2000", "life.tempo=20"]
@@ -96,8 +93,7 @@ def lives(data: Path, count: int) -> bool:
 
 
 def program(command: str, data: Path, *values: str) -> list[str]:
-    line = [sys.executable, "-m", "desirelines", command, "--headless", "--data", str(data)]
-    return line + [word for each in (*PORTS_OFF, *values) for word in ("--set", each)]
+    return [*PROGRAM, command, "--headless", "--data", str(data), *sets(*PORTS_OFF, *values)]
 
 
 def kills(data: Path, count: int) -> bool:
@@ -133,26 +129,14 @@ def kills(data: Path, count: int) -> bool:
 
 def year(data: Path, count: int) -> bool:
     def start(folder: Path) -> float:
-        began = time.perf_counter()
-        subprocess.run([*program("run", folder), "--seconds", "0"], check=True, capture_output=True)
-        return time.perf_counter() - began
+        return measured(*program("run", folder), "--seconds", 0).seconds
 
     small, large = data / "five", data / "year"
-    start(small), start(large)
-    with closing(sqlite3.connect(Archive(large).path)) as db, db:
-        numbers = "WITH RECURSIVE n(i) AS (SELECT 6 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
-        copies = "FROM n JOIN {} ON id = i % 5 + 1"
-        facts = "scene, seed, '2027-01-01T12:00:00+00:00', character, deeds, figures"
-        db.execute(
-            f"{numbers} INSERT INTO lives SELECT i, i, {facts} {copies.format('lives')}", (count,)
-        )
-        db.execute(
-            f"{numbers} INSERT INTO portraits SELECT i, data {copies.format('portraits')}", (count,)
-        )
+    start(small)
+    size = fill_archive(large, count).stat().st_size / 1e9
     five, many = map(
         statistics.median, zip(*((start(small), start(large)) for _ in range(5)), strict=True)
     )
-    size = Archive(large).path.stat().st_size / 1e9
     print(
         f"Start and stop: {five:.2f} s with five lives, {many:.2f} s with {count:,} ({size:.1f} GB)"
     )

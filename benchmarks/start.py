@@ -10,7 +10,7 @@ import tempfile
 import time
 from statistics import median
 
-PROGRAM = [sys.executable, "-m", "desirelines"]
+from running import PROGRAM
 
 
 def to_help() -> float:
