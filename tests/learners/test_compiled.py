@@ -12,6 +12,11 @@ start_logging()
 print(draw(1, 2, 3))
 """
 
+LIMITER = """
+from desirelines_sound.limiter import _limit
+print("compiled" if _limit.stats.cache_misses else "loaded")
+"""
+
 SHOW = """
 import random
 from numba.core.dispatcher import Dispatcher
@@ -54,6 +59,14 @@ def test_a_truncated_cache_is_made_again(tmp_path):
             path.write_bytes(path.read_bytes()[:50])
         assert python(DRAW, **cache) == (value, True)
     assert python(DRAW, **cache) == (value, False)
+
+
+def test_the_synths_truncated_cache_is_made_again_too(tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    python(LIMITER, **cache)
+    for path in tmp_path.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:50])
+    assert [python(LIMITER, **cache)[0] for _ in range(2)] == ["compiled\n", "loaded\n"]
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path):

@@ -3,8 +3,6 @@
 A configuration is (n₁, n₂), the calls carried of each class. A *coast* is an array over n₁ of the
 largest n₂ that is allowed, or -1. Bandwidth is counted in 25ths of the link, in integers, since a
 running float sum would misjudge a link that is exactly full.
-
-numba does not notice an edit to these constants in the kernels: delete `__pycache__`.
 """
 
 from functools import lru_cache
