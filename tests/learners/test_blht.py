@@ -108,3 +108,10 @@ def test_an_exam_teaches_it_nothing(adult):
     before = adult.mind.tree.tobytes()
     assert adult.examine(5000)["reward"].mean() > 0.8
     assert adult.mind.tree.tobytes() == before
+
+
+def test_a_life_does_not_depend_on_what_its_memory_held_before(adult):
+    life = Life(1, Blht().map, Blht())
+    life.mind.nodes[1:].view(np.uint8)[:] = 0xA5
+    life.live_out()
+    assert life.mind.tree.tobytes() == adult.mind.tree.tobytes()

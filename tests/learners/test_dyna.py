@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desirelines.learners import dyna
+from desirelines.learners.layouts import laid_out
 from desirelines.learners.luck import branch, draw
-from desirelines.learners.maze import build, laid_out
+from desirelines.learners.maze import build, search
 from desirelines.maps import parse_map
+from desirelines.scenes.field import vectors_of
 from visitors import settings
 
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -73,7 +75,7 @@ def test_a_life_ends_at_its_last_step_or_its_last_goal():
 
 
 def test_a_vector_sums_the_directions_by_their_values():
-    assert dyna.vectors(np.array([[1.0, 2, 4, 8]])).tolist() == [[2 - 8, 4 - 1]]
+    assert vectors_of(np.array([[1.0, 2, 4, 8]])).tolist() == [[2 - 8, 4 - 1]]
 
 
 def test_a_lesson_that_leads_into_a_wall_is_dropped_at_once():
@@ -102,3 +104,14 @@ def test_without_walls_start_and_goal_change_sides():
     even, odd = (laid_out(settings().dyna.map, "none", 1, life) for life in (2, 3))
     assert (even.walls, even.starts, even.goal) == (frozenset(), ((0, 2),), (8, 0))
     assert (odd.walls, odd.starts, odd.goal) == (frozenset(), ((8, 2),), (0, 0))
+
+
+def test_the_search_agrees_with_the_maps_own_and_marks_a_way_from_each_start():
+    plan = settings().blht.map
+    maze, distances = build(plan), plan.distances(plan.goal)
+    trips, on_way = search(maze)
+    assert trips.tolist() == [distances[start] for start in plan.starts]
+    maze.solid[:] = ~on_way
+    assert search(maze)[0].tolist() == trips.tolist()
+    maze.solid[:] = True
+    assert search(maze)[0].tolist() == [-1] * len(plan.starts)

@@ -21,7 +21,7 @@ from desirelines.learners.blht_tree import (
 )
 from desirelines.learners.compiled import kernel
 from desirelines.learners.luck import draw
-from desirelines.learners.maze import Maze
+from desirelines.learners.maze import Maze, age, random_start
 
 MOVED, REACHED_GOAL, BUMPED, RETURNED = range(4)
 """A step that slips to nowhere has MOVED. RETURNED is the step from the goal to a start."""
@@ -29,11 +29,12 @@ GOAL_REWARD = 10.0
 BUMP_COST = 1.0
 MOST_NODES = 30_000
 MET = 24
-_EXPLORE, _SLIP, _START = range(3)
+"""How many of its last visits to a cell the picture is drawn from."""
+_EXPLORE, _SLIP = range(2)
+"""Purposes of luck."""
 
-WALKER = np.dtype(
-    [(name, "i8") for name in ("seed", "cell", "history", "steps", "trials", "bumps")]
-)
+WALKER = np.dtype([(name, "i8") for name in ("seed", "cell", "history", "steps", "trials")])
+"""A trial is a trip from a start to the goal."""
 STEP = np.dtype(
     [(name, "i4") for name in ("cell", "action", "entered", "outcome", "leaf")]
     + [(name, "f4") for name in ("reward", "extra", "chance")]
@@ -55,6 +56,7 @@ class Rule(NamedTuple):
 
 class Mind(NamedTuple):
     nodes: Nodes
+    """Room for the `tree`. Beyond it lies rubbish."""
     size: NDArray[np.int64]
     """(1,): how many nodes are in use."""
     met: NDArray[np.int32]
@@ -67,26 +69,28 @@ class Mind(NamedTuple):
         return self.nodes[: self.size[0]]
 
     def copy(self) -> "Mind":
-        nodes = np.zeros(len(self.nodes), NODE)
+        nodes = np.empty(len(self.nodes), NODE)
         # As bytes: numpy copies records field by field, which is far slower.
         nodes[: self.size[0]].view(np.uint8)[:] = self.tree.view(np.uint8)
         return Mind(nodes, self.size.copy(), self.met.copy(), self.visits.copy())
 
 
-def blank_mind(maze: Maze, room: int = MOST_NODES) -> Mind:
-    cells = len(maze.solid)
+def blank_mind(maze: Maze) -> Mind:
+    # `descend` clears each node as it is needed: all 14 MB at once would take several ticks.
+    cells, nodes = len(maze.solid), np.empty(MOST_NODES, NODE)
+    nodes[0] = 0
     return Mind(
-        np.zeros(room, NODE), np.ones(1, np.int64),
+        nodes, np.ones(1, np.int64),
         np.zeros((cells, MET), np.int32), np.zeros(cells, np.int64),
     )  # fmt: skip
 
 
 def new_walker(maze: Maze, seed: int) -> NDArray[np.void]:
     """One WALKER at a start. It remembers having always stood there."""
-    cell = int(maze.starts[int(draw(seed, _START, 0) * len(maze.starts))])
+    cell = random_start(maze.starts, seed, 0)
     felt = feel(maze.solid, maze.columns, cell)
     history = sum(felt << 4 * level for level in range(0, DEEPEST, 2))
-    return np.array([(seed, cell, history, 0, 0, 0)], WALKER)
+    return np.array([(seed, cell, history, 0, 0)], WALKER)
 
 
 @kernel
@@ -98,11 +102,6 @@ def feel(solid: NDArray[np.bool_], columns: int, cell: int) -> int:
     down = (cell + columns > last) | solid[min(last, cell + columns)]
     left = (column == 0) | solid[max(0, cell - 1)]
     return int(up + 2 * right + 4 * down + 8 * left)
-
-
-@kernel
-def age(steps: int, trials: int, last_step: int, last_trial: int) -> float:
-    return min(1.0, max(steps / last_step, trials / last_trial))
 
 
 @kernel
@@ -139,7 +138,7 @@ def live(
         reward = extra = 0.0
         if cell == maze.goal:
             outcome = RETURNED
-            entered = maze.starts[int(draw(seed, _START, step + 1) * len(maze.starts))]
+            entered = random_start(maze.starts, seed, step + 1)
         else:
             outcome, walls, heading = MOVED, feel(solid, columns, cell), action
             if walls >> action & 1:
@@ -168,7 +167,6 @@ def live(
         walker["cell"], walker["history"] = entered, extended(walker["history"], action, percept)
         walker["steps"] += 1
         walker["trials"] += outcome == REACHED_GOAL
-        walker["bumps"] += outcome == BUMPED
         record["cell"], record["action"], record["entered"] = cell, action, entered
         record["outcome"], record["leaf"] = outcome, nodes[tip]["leaf"]
         record["reward"], record["extra"] = reward + extra, extra

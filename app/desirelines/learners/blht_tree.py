@@ -49,6 +49,16 @@ def extended(history: int, action: int, percept: int) -> int:
 
 
 @kernel
+def _clear(node: np.void) -> None:
+    node["fit"] = node["stray"] = node["split"] = 0
+    for action in range(ACTIONS):
+        node["tried"][action] = node["paid"][action] = 0
+        node["q"][action] = node["lesson"][action] = 0
+        for percept in range(PERCEPTS):
+            node["seen"][action, percept] = node["child"][percept] = 0
+
+
+@kernel
 def descend(nodes: Nodes, size: int, history: int, depth: int, grow: bool) -> tuple[int, int]:
     """The deepest node for `history`, and how many nodes are then in use.
 
@@ -62,6 +72,7 @@ def descend(nodes: Nodes, size: int, history: int, depth: int, grow: bool) -> tu
             if not grow or size == len(nodes):
                 break
             new = nodes[size]
+            _clear(new)
             new["context"] = history & (1 << 4 * level + 4) - 1
             new["parent"], new["depth"], new["leaf"] = at, level + 1, nodes[at]["leaf"]
             nodes[at]["child"][symbol] = size

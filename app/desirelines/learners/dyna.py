@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 
 from desirelines.learners.compiled import kernel
 from desirelines.learners.luck import draw
-from desirelines.learners.maze import Maze, neighbour
+from desirelines.learners.maze import Maze, age, neighbour, random_start
 
 MOVED, REACHED_GOAL, BUMPED = range(3)
-_ACTION, _REPLAY, _START = range(3)
+_ACTION, _REPLAY = range(2)
+"""Purposes of luck."""
 
 LESSON_MARGIN = 0.1
 """How far a taught action stands above the cell's others, as a share of the goal's worth."""
 _CIRCLING = 3
+"""Visits more that a lesson loses when the learner is back within eight steps."""
 
 STATE = np.dtype(
     [(name, "i8") for name in ("seed", "cell", "steps", "goals", "first_goal", "bumps")]
@@ -33,6 +35,8 @@ and `error` is its temporal-difference error."""
 
 
 class Rule(NamedTuple):
+    """The settings of the same names."""
+
     alpha: float
     gamma: float
     reward: float
@@ -69,7 +73,7 @@ class Mind(NamedTuple):
 def newborn(maze: Maze, seed: int, hope: float, memory: int) -> Mind:
     shape = (len(maze.solid), 4)
     return Mind(
-        state=np.array([(seed, _start(maze, seed, 0), 0, 0, 0, 0)], STATE),
+        state=np.array([(seed, random_start(maze.starts, seed, 0), 0, 0, 0, 0)], STATE),
         q=np.full(shape, hope),
         led_to=np.full(shape, -1, np.int32),
         paid=np.zeros(shape),
@@ -81,17 +85,6 @@ def newborn(maze: Maze, seed: int, hope: float, memory: int) -> Mind:
         replayed=np.zeros(shape),
         footfall=np.zeros(shape[0], np.int64),
     )
-
-
-@kernel
-def _start(maze: Maze, seed: int, trip: int) -> int:
-    return int(maze.starts[int(draw(seed, _START, trip) * len(maze.starts))])
-
-
-@kernel
-def age(steps: int, goals: int, last_step: int, last_goal: int) -> float:
-    """0 at birth and 1 at death, which comes with the last step or the last goal."""
-    return min(1.0, max(steps / last_step, goals / last_goal))
 
 
 @kernel
@@ -172,7 +165,9 @@ def live(mind: Mind, maze: Maze, rule: Rule, log: NDArray[np.void], mortal: bool
         if state["goals"] and not state["first_goal"]:
             state["first_goal"] = state["steps"]
         mind.footfall[entered] = state["steps"]
-        state["cell"] = _start(maze, seed, state["goals"]) if outcome == REACHED_GOAL else entered
+        state["cell"] = entered
+        if outcome == REACHED_GOAL:
+            state["cell"] = random_start(maze.starts, seed, state["goals"])
         record = log[taken]
         record["cell"], record["action"], record["entered"] = cell, action, entered
         record["outcome"], record["extra"], record["hope"] = outcome, extra, q[cell, action]
@@ -226,8 +221,3 @@ def greedy_route(q: NDArray[np.float64], maze: Maze, start: int) -> NDArray[np.i
         if cell != maze.goal:
             cell = neighbour(maze, cell, int(np.argmax(q[cell])))
     return route[:length]
-
-
-def vectors(q: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(cells, 2): the four directions, weighted by their Q and summed. y runs down."""
-    return q[:, 1:3] - q[:, 3::-3]

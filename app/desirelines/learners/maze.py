@@ -1,19 +1,16 @@
-"""A map as arrays for the kernels, and the ways its walls can be laid out for one life."""
+"""A map as arrays, and the rules that both learners in a maze share."""
 
-from dataclasses import replace
-from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from desirelines.learners.compiled import kernel
-from desirelines.learners.luck import branch, draw
+from desirelines.learners.luck import draw
 from desirelines.maps import MOVES, Cell, Map
 
-_LAYOUT = 100
-_SHIFT_REACH = 2
-_SHIFT_TRIES = 6
+_START = 2
+"""A purpose of luck. The learners number their own from 0."""
 
 
 class Maze(NamedTuple):
@@ -39,6 +36,11 @@ class Maze(NamedTuple):
         column, row = self.place(number)
         return column + 0.5, row + 0.5
 
+    def centres(self, numbers: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The x and the y of many cells."""
+        rows, columns = np.divmod(np.asarray(numbers, np.int64), self.columns)
+        return columns + 0.5, rows + 0.5
+
     def exits(self, cell: Cell) -> dict[int, Cell]:
         """Where each action that is not blocked leads. A wall and the goal have none."""
         here = self.number(cell)
@@ -55,7 +57,7 @@ def build(plan: Map) -> Maze:
         plan.columns, plan.rows, goal, np.array(starts, np.int64),
         np.zeros(cells, np.bool_), np.zeros(cells), np.zeros(cells),
     )  # fmt: skip
-    maze.solid[[maze.number(wall) for wall in plan.walls]] = True
+    maze.solid[[y * plan.columns + x for x, y in plan.walls]] = True
     return maze
 
 
@@ -69,63 +71,41 @@ def neighbour(maze: Maze, cell: int, action: int) -> int:
     return cell
 
 
-def laid_out(plan: Map, walls: str, seed: int, life: int) -> Map:
-    """The map for one life, with `walls` fixed, shifted or none."""
-    if walls == "shifted":
-        return _shifted(plan, branch(seed, _LAYOUT))
-    if walls == "none":
-        goal, *starts = (
-            (plan.columns - 1 - x if life % 2 else x, y) for x, y in (plan.goal, *plan.starts)
-        )
-        return replace(plan, walls=frozenset(), starts=tuple(starts), goal=goal)
-    return plan
+@kernel
+def search(maze: Maze) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """The fewest moves from each start to the goal, or -1, and (cells,) whether each is on the way.
+
+    `Map.distances` is too slow to call in a show on a whole large map.
+    """
+    columns, solid = maze.columns, maze.solid
+    moves = np.full(len(solid), -1)
+    onward, queue = np.empty_like(moves), np.empty_like(moves)
+    moves[maze.goal], queue[0] = 0, maze.goal
+    done, found = 0, 1
+    while done < found:
+        cell = queue[done]
+        done += 1
+        for dx, dy in MOVES:
+            near = cell + dy * columns + dx
+            inside = 0 <= cell % columns + dx < columns and 0 <= near < len(solid)
+            if inside and not solid[near] and moves[near] < 0:
+                moves[near], onward[near], queue[found] = moves[cell] + 1, cell, near
+                found += 1
+    trips, on_way = np.empty_like(maze.starts), np.zeros_like(solid)
+    for index, cell in enumerate(maze.starts):
+        trips[index] = moves[cell]
+        while moves[cell] > 0 and not on_way[cell]:
+            on_way[cell] = True
+            cell = onward[cell]
+    return trips, on_way
 
 
-def _shifted(plan: Map, seed: int) -> Map:
-    """Slide each piece of wall to a free place nearby. A piece that would shut the way stays."""
-    luck = (draw(seed, 0, n) for n in count())
-    free = set(product(range(plan.columns), range(plan.rows))) - {plan.goal, *plan.starts}
-    walls = set(plan.walls)
-    way = _a_way(plan)
-    for piece in _pieces(plan):
-        walls -= piece
-        for _ in range(_SHIFT_TRIES):
-            dx, dy = (int(next(luck) * (2 * _SHIFT_REACH + 1)) - _SHIFT_REACH for _ in "xy")
-            moved = {(x + dx, y + dy) for x, y in piece}
-            if moved <= free and not moved & walls:
-                # Only a piece that lands on the known way calls for a new search.
-                other = (
-                    _a_way(replace(plan, walls=frozenset(walls | moved))) if moved & way else way
-                )
-                if other:
-                    piece, way = moved, other
-                    break
-        walls |= piece
-    return replace(plan, walls=frozenset(walls))
+@kernel
+def random_start(starts: NDArray[np.int64], seed: int, count: int) -> int:
+    return int(starts[int(draw(seed, _START, count) * len(starts))])
 
 
-def _a_way(plan: Map) -> set[Cell]:
-    """Cells that join every start to the goal, or none if a start is shut off."""
-    distance = plan.distances(plan.goal)
-    way: set[Cell] = set()
-    for cell in plan.starts:
-        if cell not in distance:
-            return set()
-        while cell != plan.goal:
-            way.add(cell)
-            around = ((cell[0] + dx, cell[1] + dy) for dx, dy in MOVES)
-            cell = min((near for near in around if near in distance), key=distance.__getitem__)
-    return way
-
-
-def _pieces(plan: Map) -> list[set[Cell]]:
-    """The walls, grouped where they touch."""
-    floor = frozenset(product(range(plan.columns), range(plan.rows))) - plan.walls
-    negative = replace(plan, walls=floor)
-    pieces: list[set[Cell]] = []
-    placed: set[Cell] = set()
-    for wall in sorted(plan.walls):
-        if wall not in placed:
-            pieces.append(set(negative.distances(wall)))
-            placed |= pieces[-1]
-    return pieces
+@kernel
+def age(steps: int, goals: int, last_step: int, last_goal: int) -> float:
+    """0 at birth and 1 at death, which comes with the last step or the last goal."""
+    return min(1.0, max(steps / last_step, goals / last_goal))

@@ -17,6 +17,11 @@ _WAVE_GAP = 1.0
 _WAVE_SPEED = 3.6
 
 
+def mark_size(span: float) -> float:
+    """The scale of marks on a grid: visible on a large map, but not much wider than a path."""
+    return math.pow(span, 0.6)
+
+
 class Body:
     """Places are in cells. `span` is that of the grid."""
 
@@ -24,7 +29,7 @@ class Body:
 
     def __init__(self, x: float, y: float, span: float) -> None:
         self._span = span
-        self._size = span**0.6  # it stays visible on a large map, but not much wider than a path
+        self._size = mark_size(span)
         self._waves: list[list[float]] = []
         self._appear(x, y)
 

@@ -8,6 +8,11 @@ from desirelines.picture import Floats
 _FASTEST = 1.4
 
 
+def vectors_of(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(cells, 2): up, right, down and left, weighted by (cells, 4) and summed. y runs down."""
+    return weights[:, 1:3] - weights[:, 3::-3]
+
+
 def typical_length(vectors: NDArray[np.float64], floor: float) -> float:
     """The 90th percentile of (n, 2) vectors' lengths. The floor keeps an empty mind calm."""
     lengths = np.sort(np.hypot(vectors[:, 0], vectors[:, 1]))

@@ -36,6 +36,11 @@ class _Token:
     """Seconds since a treat was eaten."""
 
 
+def encounter(maze: Maze, cell: int, worth: float) -> Event:
+    """The learner has met a treat, or if `worth` is negative a shock."""
+    return Event("eaten" if worth > 0 else "shocked", *maze.centre(cell), abs(worth))
+
+
 class Traces:
     """Keeps them in time, and writes them into the learner's maze."""
 
@@ -69,10 +74,10 @@ class Traces:
                     self._treats[cell], maze.treat[cell] = _Token(), rules.treat
                 else:
                     self._shocks[cell] = _Token()
-                events.append(Event(gesture.act.value, *self._maze.centre(cell)))
+                events.append(Event(gesture.act.value, *maze.centre(cell)))
         for cell in list(self._walls):
             if self._move_wall(cell, cell in rested, cell == learner, rules):
-                events.append(Event("wall", *self._maze.centre(cell)))
+                events.append(Event("wall", *maze.centre(cell)))
         for cell, treat in list(self._treats.items()):
             treat.age += TICK
             treat.gone += TICK * (maze.treat[cell] == 0)
@@ -120,10 +125,12 @@ class Traces:
 
     def draw(self, marks: Marks, rules: Hands) -> list[Force]:
         forces = []
-        for cell, wall in self._walls.items():
+        if self._walls:
+            height, stays = np.array([(wall.height, wall.stays) for wall in self._walls.values()]).T
             # The ring runs down as the wall's time does, and sets it apart from the map's own.
-            left = min(1.0, max(0.0, wall.stays + _SINK / 2) / max(rules.wall, _SINK / 2))
-            marks.ring(*self._maze.centre(cell), 0.13, 0.006, Ink.HAND, 0.6 * wall.height**3, left)
+            left = np.clip((stays + _SINK / 2) / max(rules.wall, _SINK / 2), 0, 1)
+            centres = self._maze.centres(list(self._walls))
+            marks.ring(*centres, 0.13, 0.006, Ink.HAND, 0.6 * height**3, left)
         for cell, treat in self._treats.items():
             x, y = self._maze.centre(cell)
             gone = treat.gone / _VANISH

@@ -26,8 +26,8 @@ def study(settings: Settings, runs: int | None) -> Report:
     checkpoints = sorted({max(1, round(share * last)) for share in _CHECKPOINTS})
     results, unfinished = [], 0
     for number in with_progress(range(1, (runs or _RUNS) + 1), "Learning"):
-        span = (_STEPS_A_TRIAL * max(last, 1000), last)
-        life = Life(branch(settings.life.seed, number), own.map, own, span)
+        ends = (_STEPS_A_TRIAL * max(last, 1000), last)
+        life = Life(branch(settings.life.seed, number), own.map, own, ends)
         results.append([_measure(life, trials) for trials in checkpoints])
         unfinished += life.trials < last
     curve = [

@@ -4,10 +4,12 @@ A policy is booleans [class, n₁, n₂]: whether it lets a call of that class i
 beyond its coast.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
 
 from desirelines.learners.admission.link import HOLDING, LATTICE, Coast, Pair, allowed
 
@@ -35,25 +37,32 @@ def first_class_only(coast: Coast) -> Policy:
     return policy
 
 
-def _generator(policy: Policy, inside: NDArray[np.bool_], arrivals: Pair) -> NDArray[np.float64]:
-    """The Markov chain's rates between the configurations `inside`."""
+def _equations(policy: Policy, inside: NDArray[np.bool_], arrivals: Pair) -> Any:
+    """The Markov chain's negated rates between the configurations `inside`, as a sparse matrix.
+
+    The first column, which the others determine, gives way to ones. On the left of this matrix it
+    says that the shares of time sum to 1. On the right it multiplies the revenue, in place of the
+    empty link's relative value, which is 0.
+    """
     states = np.argwhere(inside)
-    number = np.cumsum(inside).reshape(LATTICE) - 1
-    rates = np.zeros((len(states), len(states)))
+    number, size = np.cumsum(inside).reshape(LATTICE) - 1, len(states)
+    moves = sparse.csr_array((size, size))
     for kind, step in enumerate(np.eye(2, dtype=int)):
-        grows, shrinks = policy[kind][inside], states[:, kind] > 0
-        rates[grows, number[*(states[grows] + step).T]] = arrivals[kind]
-        rates[shrinks, number[*(states[shrinks] - step).T]] = states[shrinks, kind] / HOLDING
-    rates -= np.diag(rates.sum(axis=1))
-    return rates
+        arriving, ending = policy[kind][inside] * arrivals[kind], states[:, kind] / HOLDING
+        for rates, change in ((arriving, step), (ending, -step)):
+            at = np.flatnonzero(rates)
+            moves += sparse.csr_array(
+                (rates[at], (at, number[*(states[at] + change).T])), (size, size)
+            )
+    rates = sparse.diags_array(moves.sum(axis=1)) - moves
+    return sparse.hstack([np.ones((size, 1)), rates[:, 1:]], format="csc")
 
 
 def outcome(policy: Policy, coast: Coast, arrivals: Pair, payoff: Pair) -> Outcome:
     inside = allowed(coast)
-    balance = _generator(policy, inside, arrivals).T
-    balance[0] = 1  # one equation is spare, and gives way to "the shares sum to 1"
+    totals = np.eye(1, inside.sum())[0]
     dwelling = np.zeros(LATTICE)
-    dwelling[inside] = np.linalg.solve(balance, np.eye(len(balance))[0]).clip(0)
+    dwelling[inside] = spsolve(_equations(policy, inside, arrivals).T, totals).clip(0)
     first, second = (float(dwelling[~lets_in].sum()) for lets_in in policy)
     return Outcome(
         float(dwelling[inside] @ np.argwhere(inside) @ payoff), (first, second), dwelling
@@ -65,11 +74,8 @@ def best(coast: Coast, arrivals: Pair, payoff: Pair) -> Policy:
     inside, fits = allowed(coast), greedy(coast)
     policy, earns = fits, np.argwhere(inside) @ payoff
     while True:
-        # The empty link's relative value is 0, so its column can stand for the revenue.
-        equations = -_generator(policy, inside, arrivals)
-        equations[:, 0] = 1
         value = np.zeros(LATTICE)
-        value[inside] = np.linalg.solve(equations, earns)
+        value[inside] = spsolve(_equations(policy, inside, arrivals), earns)
         value[0, 0] = 0
         gain = np.stack([np.diff(value, axis=kind, append=0) for kind in (0, 1)])
         better = fits & np.where(np.abs(gain) < 1e-7, policy, gain > 0)

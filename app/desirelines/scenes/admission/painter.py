@@ -78,8 +78,9 @@ class Painter:
         marks, visitors, at = Marks(), self._visitors, self.calls.at
         draw_coast(marks, waters)
         forces, labels = self.band.draw(marks)
-        for column, row in visitors.walls:
-            marks.ring(column + 0.5, row + 0.5, 0.5, 0.03, Ink.HAND, 0.8, blur=0.2)
+        if visitors.walls:
+            columns, rows = np.transpose(list(visitors.walls)) + 0.5
+            marks.ring(columns, rows, 0.5, 0.03, Ink.HAND, 0.8, blur=0.2)
         for x, y in visitors.bursts.values():
             forces.append(Force(x, y, 1.8, outward=1.6, light=0.6))
         stirs, words = self.calls.draw(marks, self._calm)

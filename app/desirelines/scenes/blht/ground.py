@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -48,3 +49,9 @@ class Ground:
         self.wind = np.where(up[..., None] > 0, above, beside)
         self.sky = np.where(up > 0, (0.4 + 0.35 * near) * (1 - 0.55 * up**2), 0.42 + 0.1 * up)
         self.sky = np.maximum(0.15, self.sky)
+
+
+@lru_cache(maxsize=1)
+def ground_of(maze: Map) -> Ground:
+    """Lives share it, since a large one takes most of a frame to make."""
+    return Ground(maze)

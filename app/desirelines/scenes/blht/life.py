@@ -7,29 +7,30 @@ from numpy.typing import NDArray
 
 from desirelines.learners import blht, blht_tree
 from desirelines.learners.luck import branch
-from desirelines.learners.maze import build
+from desirelines.learners.maze import age, build
 from desirelines.maps import Map
 from desirelines.scenes.blht.settings import Blht
 
 _NEVER = 2**62
 _EXAM = 200
+"""A purpose of luck."""
 _SOONEST, _LATEST = 6, 2000
 """Steps between plans when goals do not call for one: a quarter of its age, within these."""
 
 
 class Life:
-    """It lasts `settings.steps`, or in a study until the first of `span`'s steps and trials."""
+    """It lasts `settings.steps`, or in a study until the first of `ends`' steps and trials."""
 
     def __init__(
-        self, seed: int, plan: Map, settings: Blht, span: tuple[int, int] | None = None
+        self, seed: int, plan: Map, settings: Blht, ends: tuple[int, int] | None = None
     ) -> None:
         self.plan = plan
         self.maze = build(plan)
         self.mind = blht.blank_mind(self.maze)
         self.walker = blht.new_walker(self.maze, seed)
         self.cell = int(self.walker["cell"][0])
-        self.steps = self.trials = self.bumps = self.plans = 0
-        self._seed, self._span, self._born_with = seed, span, settings
+        self.steps = self.trials = self.plans = 0
+        self._seed, self._ends, self._born_with = seed, ends, settings
         self._planned_step = self._planned_trial = 0
         self.retune(settings)
 
@@ -37,12 +38,12 @@ class Life:
         self._settings = settings
         self.rule = blht.Rule(
             self._born_with.depth, self._born_with.alpha, settings.slip, settings.settling,
-            *(self._span or (settings.steps, _NEVER)),
+            *(self._ends or (settings.steps, _NEVER)),
         )  # fmt: skip
 
     @property
     def age(self) -> float:
-        return blht.age(self.steps, self.trials, self.rule.steps, self.rule.trials)
+        return age(self.steps, self.trials, self.rule.steps, self.rule.trials)
 
     def step(self, count: int, mortal: bool = True) -> NDArray[np.void]:
         """Take up to `count` steps, and return their STEPs. It stops to plan at most once."""
@@ -55,7 +56,7 @@ class Life:
             plan_trial = min(plan_trial, self.rule.trials)
         log = np.empty(max(0, count), blht.STEP)
         taken = blht.live(self.mind, self.walker, self.maze, self.rule, log, plan_trial, True)
-        _, self.cell, _, self.steps, self.trials, self.bumps = self.walker.item()
+        _, self.cell, _, self.steps, self.trials = self.walker.item()
         if self.steps >= plan_step or self.trials >= plan_trial:
             blht_tree.plan(self.mind.tree, self.rule.alpha, own.gamma, own.node_cost)
             self._planned_step, self._planned_trial = self.steps, self.trials

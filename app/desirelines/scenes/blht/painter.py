@@ -12,6 +12,7 @@ from desirelines.scenes.blht.ground import Ground
 from desirelines.scenes.blht.life import Life
 from desirelines.scenes.blht.reading import Reading, under_sky
 from desirelines.scenes.blht.witness import Witness
+from desirelines.scenes.body import mark_size
 from desirelines.scenes.contract import TICK, Mood, ease
 from desirelines.scenes.landmarks import draw_landmarks
 from desirelines.scenes.traces import Traces
@@ -90,14 +91,11 @@ class Painter:
 
     def picture(self, rules: Hands) -> Picture:
         ground, maze, seconds = self._ground, self._life.maze, self.ticks * TICK
-        size = ground.span**0.6
         marks = Marks()
-        draw_horizon(marks, ground)
+        _draw_horizon(marks, ground)
         self._crown.draw(marks, seconds)
-        forces = draw_landmarks(marks, maze, self._known)
-        x, y = maze.centre(maze.starts[0])
-        marks.ring(x, y, 0.2 * size, 0.008 * size, Ink.WARM, 0.9, share=self._age)
-        self._draw_ghosts(marks, size)
+        forces = draw_landmarks(marks, maze, self._known, self._age)
+        self._draw_ghosts(marks)
         forces += self._traces.draw(marks, rules)
         forces += self.witness.body.draw(marks)
         forces.append(Force(ground.grid[0] / 2, ground.horizon * 0.7, ground.span, light=0.6))
@@ -115,19 +113,19 @@ class Painter:
             breeze=seconds,
         )
 
-    def _draw_ghosts(self, marks: Marks, size: float) -> None:
+    def _draw_ghosts(self, marks: Marks) -> None:
         """A paler body in each cell that it might as well be in."""
         cells = np.argsort(-self._ghosts)[:_GHOSTS]
         cells = cells[self._ghosts[cells] > 0.04]
         bright = np.minimum(1, 2.2 * (self._ghosts[cells] - 0.04))
-        y, x = np.add(np.divmod(cells, self._ground.grid[0]), 0.5)
+        (x, y), size = self._life.maze.centres(cells), mark_size(self._ground.span)
         marks.disc(x, y, 0.09 * size, Ink.SHADE, 0.85 * bright, blur=0.2 * size)
         marks.disc(x, y, 0.025 * size, Ink.COOL, bright, blur=0.13 * size)
         marks.disc(x, y, 0.022 * size, Ink.PAPER, 0.8 * bright)
         marks.ring(x, y, 0.105 * size, 0.003 * size, Ink.PAPER, 0.7 * bright)
 
 
-def draw_horizon(marks: Marks, ground: Ground) -> None:
+def _draw_horizon(marks: Marks, ground: Ground) -> None:
     """The maze's border is a wall too: the ground on which the tree stands."""
     (left, right), y = ground.sides, ground.horizon
     middle = (left + right) / 2

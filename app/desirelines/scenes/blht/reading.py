@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.learners import blht, dyna
+from desirelines.learners import blht
 from desirelines.picture import Floats
 from desirelines.scenes.blht.ground import Ground
 from desirelines.scenes.blht.life import Life
+from desirelines.scenes.field import vectors_of
 
 _DOUBT = 0.25
 """Actions whose values are about this close share a cell's direction."""
@@ -45,7 +46,7 @@ class Reading:
         odds = np.exp((q - best) / _DOUBT)
         hope = np.clip(best / best.max(initial=0.6 * blht.GOAL_REWARD), 0, 1)
         advice = odds / (odds @ np.ones((4, 1))) * (0.42 + 0.72 * hope**2)
-        return dyna.vectors(self._mean(advice, 0.0)).reshape(*self._shape, 2)
+        return vectors_of(self._mean(advice, 0.0)).reshape(*self._shape, 2)
 
     def belief(self, leaf: int, footfall: NDArray[np.float64]) -> NDArray[np.float64]:
         """(cells,): P(cell | leaf), by Bayes' rule from how often it is in each cell."""

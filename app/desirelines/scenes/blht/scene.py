@@ -1,6 +1,5 @@
 """The BLHT scene: a life that swells into a time-lapse, its twin, and what visitors do."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,18 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desirelines.learners import blht
+from desirelines.learners.maze import search
 from desirelines.picture import Floats, Picture, Portrait
-from desirelines.scenes.blht.ground import Ground
+from desirelines.scenes.blht.ground import ground_of
 from desirelines.scenes.blht.life import Life
 from desirelines.scenes.blht.painter import SLOW_TICKS, Painter
 from desirelines.scenes.blht.portrait import portray
 from desirelines.scenes.blht.reading import Reading
 from desirelines.scenes.blht.settings import Blht
 from desirelines.scenes.blht.teacher import Teacher
-from desirelines.scenes.blht.witness import WATCHABLE, Witness
+from desirelines.scenes.blht.witness import WATCHABLE
 from desirelines.scenes.contract import TICK, Act, Drive, Event, Gesture, Mood, Scene
+from desirelines.scenes.lessons import swept
 from desirelines.scenes.pace import Pace, shyness
-from desirelines.scenes.traces import Traces
+from desirelines.scenes.traces import Traces, encounter
 from desirelines.settings.sections import Settings
 
 _SLOW_START, _SLOW_END = 50, 110
@@ -36,7 +37,7 @@ class BlhtScene(Scene):
     def __init__(self, seed: int, number: int, settings: Settings) -> None:
         super().__init__(seed, number, settings)
         self._own = settings.of(Blht)
-        self.ground = Ground(self._own.map)
+        self.ground = ground_of(self._own.map)
         self.life = Life(seed, self.ground.plan, self._own)
         self.twin: Life | None = None
         """It parts from the life at the first touch. Until then they are one."""
@@ -46,8 +47,7 @@ class BlhtScene(Scene):
         self._pace = Pace(self._own.stroll)
         self._owed = self._last_goal = self._next_shock = 0
         self._met: Counter[str] = Counter()
-        distances = self._own.map.distances(self._own.map.goal)
-        self._patience = _OVERDUE * max(distances[start] for start in self._own.map.starts)
+        self._patience = _OVERDUE * int(search(self.life.maze)[0].max())
 
     def retune(self, settings: Settings) -> None:
         super().retune(settings)
@@ -68,10 +68,6 @@ class BlhtScene(Scene):
     def steps(self) -> int:
         return self.life.steps
 
-    @property
-    def witness(self) -> Witness:
-        return self._painter.witness
-
     def progress(self) -> tuple[float, float]:
         return self.life.trials, (self.twin or self.life).trials
 
@@ -81,9 +77,9 @@ class BlhtScene(Scene):
     def tick(
         self, gestures: Sequence[Gesture], hands: Sequence[tuple[float, float]], drive: Drive
     ) -> list[Event]:
-        life, painter, body = self.life, self._painter, self.witness.body
-        events = self._feel(gestures)
-        wanted = self._wanted_pace() * shyness(body.x, body.y, hands, self.ground.span)
+        life, painter, witness = self.life, self._painter, self._painter.witness
+        events, span = self._feel(gestures), self.ground.span
+        wanted = self._wanted_pace() * shyness(witness.body.x, witness.body.y, hands, span)
         self._owed = min(_MOST_A_TICK, self._owed + self._pace.tick(wanted, drive))
         log = self._walk(mortal=not drive.hold)
         if self.twin:
@@ -91,8 +87,7 @@ class BlhtScene(Scene):
             for entered, extra in log[log["extra"] != 0][["entered", "extra"]].tolist():
                 if extra > 0 or painter.ticks >= self._next_shock:
                     self._next_shock = painter.ticks + 2 * SLOW_TICKS
-                    kind, size = "eaten" if extra > 0 else "shocked", abs(extra) / blht.GOAL_REWARD
-                    events.append(Event(kind, *life.maze.centre(entered), size))
+                    events.append(encounter(life.maze, entered, extra / blht.GOAL_REWARD))
             if painter.ticks % SLOW_TICKS == 3:
                 self._teacher.write(painter.reading, SLOW_TICKS * TICK)
         self._met.update(event.kind for event in events)
@@ -102,24 +97,23 @@ class BlhtScene(Scene):
         step = painter.tick(log, None if hurried else self._pace.stride, lost)
         if step is not None:
             kind = ("step", "goal", "bump", "step")[step["outcome"]]
-            events.append(Event(kind, *life.maze.centre(self.witness.cell), painter.hope()))
+            events.append(Event(kind, *life.maze.centre(witness.cell), painter.hope()))
             if step["outcome"] == blht.RETURNED and not hurried:
                 self._pace.wait(2 / self._own.stroll)
         return events
 
     def _feel(self, gestures: Sequence[Gesture]) -> list[Event]:
-        events = self._traces.tick(gestures, self.life.cell, self.settings.hands)
+        maze, rules = self.life.maze, self.settings.hands
+        events = self._traces.tick(gestures, self.life.cell, rules)
         for event in events:
             if event.kind in (Act.TREAT, Act.SHOCK):
-                self._teacher.scent(int(event.x), int(event.y))
+                self._teacher.smell((int(event.x), int(event.y)))
         for gesture in gestures:
             if gesture.act is Act.CLEAR:
                 self._teacher.forget()
-            elif gesture.act is Act.SWEEP and self._teacher.sweep(
-                gesture, self.settings.hands.teaching
-            ):
-                length = math.hypot(gesture.dx, gesture.dy)
-                events.append(Event("teach", gesture.x, gesture.y, length))
+            elif gesture.act is Act.SWEEP and (lesson := swept(maze, gesture, rules.teaching)):
+                self._teacher.sweep(lesson)
+                events.append(lesson.event)
         if events and not self.twin:
             self.twin = self.life.fork()
         return events

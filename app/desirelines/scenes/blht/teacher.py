@@ -1,16 +1,13 @@
 """What visitors teach. A lesson given in one cell holds in every cell that feels the same."""
 
-import math
-
 import numpy as np
 
 from desirelines.learners.blht import GOAL_REWARD
-from desirelines.maps import MOVES
+from desirelines.maps import Cell
 from desirelines.scenes.blht.life import Life
 from desirelines.scenes.blht.reading import Reading
-from desirelines.scenes.contract import Gesture
+from desirelines.scenes.lessons import Lesson, scent
 
-_PER_CELL = 5.0
 _FADE_SECONDS = 25.0
 _STRONGEST = 0.5 * GOAL_REWARD
 _SCENT_MOVES = 2
@@ -22,31 +19,21 @@ class Teacher:
     def __init__(self, life: Life) -> None:
         self._life = life
         self._swept = np.zeros((len(life.maze.solid), 4))
-        self._scents: dict[int, tuple[list[int], list[int]]] = {}
+        self._scents: dict[int, list[int]] = {}
+        """By the cell that they come from: moves, as `4 * cell + action`."""
         self._written = np.zeros(0, np.int32)
 
-    def sweep(self, sweep: Gesture, strength: float) -> bool:
-        """Teach the open direction that is nearest the sweep's. Returns whether there was one."""
-        maze, length = self._life.maze, math.hypot(sweep.dx, sweep.dy)
-        along = [dx * sweep.dx + dy * sweep.dy for dx, dy in MOVES]
-        choices = [action for action in maze.exits(sweep.cell) if along[action] > 0.35 * length]
-        if not choices or not strength:
-            return False
-        lesson = self._swept[maze.number(sweep.cell)]
-        taught = np.arange(4) == max(choices, key=along.__getitem__)
-        lesson += (taught - lesson) * (1 - math.exp(-_PER_CELL * strength * length))
-        return True
+    def sweep(self, lesson: Lesson) -> None:
+        wishes = self._swept[lesson.cell]
+        wishes += ((np.arange(4) == lesson.action) - wishes) * lesson.pull
 
-    def scent(self, column: int, row: int) -> None:
+    def smell(self, source: Cell) -> None:
         """Note the moves that lead to a treat or a shock. They lure or repel while it lasts."""
         maze = self._life.maze
-        distances = self._life.plan.distances((column, row), _SCENT_MOVES)
-        cells, actions = self._scents[maze.number((column, row))] = [], []
-        for cell, distance in distances.items():
-            for action, there in maze.exits(cell).items():
-                if distances.get(there, distance) < distance:
-                    cells.append(maze.number(cell))
-                    actions.append(action)
+        toward = scent(maze, self._life.plan, source, _SCENT_MOVES)
+        self._scents[maze.number(source)] = [
+            4 * cell + action for cell, actions in toward.items() for action in actions
+        ]
 
     def forget(self) -> None:
         self._swept[:] = 0
@@ -58,7 +45,7 @@ class Teacher:
         wishes = self._swept.copy()
         for source, moves in list(self._scents.items()):
             if worth := maze.treat[source] - 0.5 * maze.shock[source]:
-                wishes[moves] += worth
+                wishes.flat[moves] += worth
             else:
                 del self._scents[source]
         lesson[self._written] = 0

@@ -1,12 +1,11 @@
 """One learner in its maze, and the record of what it did there."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
 from desirelines.learners import dyna
-from desirelines.learners.maze import build, laid_out
+from desirelines.learners.layouts import laid_out
+from desirelines.learners.maze import age, build, search
 from desirelines.maps import Cell
 from desirelines.scenes.dyna.settings import Dyna
 
@@ -19,6 +18,8 @@ class Life:
     def __init__(self, seed: int, number: int, settings: Dyna) -> None:
         self.plan = laid_out(settings.map, settings.walls, seed, number)
         self.maze = build(self.plan)
+        self.shortest = int(search(self.maze)[0][0])
+        """The fewest moves from the first start to the goal, without visitors' walls."""
         self.mind = dyna.newborn(self.maze, seed, settings.hope, settings.memory)
         self.cell = int(self.mind.state["cell"][0])
         self.steps = self.goals = 0
@@ -26,14 +27,14 @@ class Life:
 
     def retune(self, settings: Dyna) -> None:
         self.rule = dyna.Rule(*(getattr(settings, name) for name in dyna.Rule._fields))
-        self.age = dyna.age(self.steps, self.goals, self.rule.steps, self.rule.goals)
+        self.age = age(self.steps, self.goals, self.rule.steps, self.rule.goals)
 
     def step(self, count: int, mortal: bool = True) -> NDArray[np.void]:
         """Take `count` steps, or fewer if `mortal` and death comes first. Returns their STEPs."""
         log = np.empty(count, dyna.STEP)
         taken = dyna.live(self.mind, self.maze, self.rule, log, mortal)
         _, self.cell, self.steps, self.goals, *_ = self.mind.state.item()
-        self.age = dyna.age(self.steps, self.goals, self.rule.steps, self.rule.goals)
+        self.age = age(self.steps, self.goals, self.rule.steps, self.rule.goals)
         return log[:taken]
 
     def live_out(self) -> None:
@@ -48,11 +49,6 @@ class Life:
     @property
     def first_goal_step(self) -> int | None:
         return int(self.mind.state["first_goal"][0]) or None
-
-    @cached_property
-    def shortest(self) -> int:
-        """The fewest moves from the first start to the goal, without visitors' walls."""
-        return self.plan.distances(self.plan.goal)[self.plan.starts[0]]
 
     def knows_way(self) -> bool:
         return dyna.knows_way(self.mind.q, self.mind.led_to, self.cell, self.maze.goal)

@@ -9,7 +9,7 @@ from desirelines.picture import Floats, Ink, Marks, Picture, span
 from desirelines.scenes.body import Body
 from desirelines.scenes.contract import TICK, Mood, ease
 from desirelines.scenes.dyna.life import Life
-from desirelines.scenes.field import as_flow, typical_length
+from desirelines.scenes.field import as_flow, typical_length, vectors_of
 from desirelines.scenes.landmarks import draw_landmarks
 from desirelines.scenes.traces import Traces
 from desirelines.settings.sections import Hands
@@ -17,17 +17,18 @@ from desirelines.settings.sections import Hands
 _SLOW_TICKS = 4
 """What changes slowly is eased every fourth tick."""
 _CALM = 0.06
+"""The least typical vector, as a share of the goal's worth."""
 _GLIMMER_MOST = 160
 
 
 def typical_vector(life: Life) -> float:
-    return typical_length(dyna.vectors(life.mind.q)[~life.maze.solid], _CALM * life.rule.reward)
+    return typical_length(vectors_of(life.mind.q)[~life.maze.solid], _CALM * life.rule.reward)
 
 
 def flow(life: Life, typical: float, worn: NDArray[np.float64]) -> Floats:
     """Q alone gives each direction. Values shrink with the distance from the goal, so a `worn`
     (cells,) path is quickened, or the river would only begin half-way."""
-    vectors = dyna.vectors(life.mind.q)
+    vectors = vectors_of(life.mind.q)
     length = np.hypot(*vectors.T) + 1e-12
     quickened = np.maximum(length, np.minimum(12 * length, 0.75 * typical * worn))
     return as_flow(vectors * (quickened / length)[:, None], typical).reshape(life.maze.rows, -1, 2)
@@ -94,10 +95,7 @@ class Painter:
         life, maze = self._life, self._life.maze
         marks = Marks()
         self._draw_glimmer(marks)
-        forces = draw_landmarks(marks, maze, self._known)
-        size = span(maze.columns, maze.rows) ** 0.6
-        x, y = maze.centre(maze.starts[0])
-        marks.ring(x, y, 0.2 * size, 0.008 * size, Ink.WARM, 0.9, share=self._age)
+        forces = draw_landmarks(marks, maze, self._known, self._age)
         forces += self._traces.draw(marks, rules)
         forces += self.body.draw(marks)
         light = 0.75 + 0.55 * self._wear
@@ -120,8 +118,9 @@ class Painter:
         # Each move has a spot of its own off the lattice, or the glints would draw a grid.
         aside = (moves * 0.618034 % 1 - 0.5) * 0.55
         ahead = 0.15 + 0.25 * (moves * 0.754878 % 1)
-        x = cells % maze.columns + 0.5 + heading[:, 0] * ahead + heading[:, 1] * aside
-        y = cells // maze.columns + 0.5 + heading[:, 1] * ahead + heading[:, 0] * aside
+        x, y = maze.centres(cells)
+        x = x + heading[:, 0] * ahead + heading[:, 1] * aside
+        y = y + heading[:, 1] * ahead + heading[:, 0] * aside
         marks.disc(x, y, 0.0, Ink.PAPER, 0.6 * bright, blur=0.04 + 0.08 * bright)
         dx, dy = heading.T * 0.13 * bright
         marks.line(x, y, x + dx, y + dy, 0.007, Ink.PAPER, bright**0.5, end_radius=0.0)

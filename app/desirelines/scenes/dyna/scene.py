@@ -1,24 +1,23 @@
 """The Dyna scene: a life, its twin, and what visitors do to the first."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from desirelines.learners import dyna
-from desirelines.maps import MOVES, Cell
+from desirelines.maps import Cell
 from desirelines.picture import Floats, Picture, Portrait, span
 from desirelines.scenes.contract import Act, Drive, Event, Gesture, Mood, Scene
 from desirelines.scenes.dyna.life import Life
 from desirelines.scenes.dyna.painter import Painter
 from desirelines.scenes.dyna.portrait import portray
 from desirelines.scenes.dyna.settings import Dyna
+from desirelines.scenes.lessons import scent, swept
 from desirelines.scenes.pace import Pace, shyness
-from desirelines.scenes.traces import Traces
+from desirelines.scenes.traces import Traces, encounter
 from desirelines.settings.sections import Settings
 
-_TEACHING_PER_CELL = 5.0
 _LESSON_VISITS = 40.0
 _EXPERIENCED = 3
 _PATIENCE = 8
@@ -78,7 +77,7 @@ class DynaScene(Scene):
         for event in events:
             self._met[event.kind] += 1
             if event.kind == Act.TREAT:
-                self._scent((int(event.x), int(event.y)))
+                self._smell((int(event.x), int(event.y)))
         for gesture in gestures:
             if gesture.act is Act.SWEEP:
                 events += self._teach(gesture)
@@ -99,7 +98,7 @@ class DynaScene(Scene):
             self._trip += 1
             events.append(Event(("step", "goal", "bump")[outcome], x, y, hope / life.rule.reward))
             if extra:
-                events.append(Event("eaten" if extra > 0 else "shocked", x, y, abs(extra)))
+                events.append(encounter(life.maze, entered, extra))
                 self._met[events[-1].kind] += 1
             if outcome == dyna.REACHED_GOAL:
                 start = log[taken][0] if taken < len(log) else life.cell
@@ -115,32 +114,21 @@ class DynaScene(Scene):
         return events
 
     def _teach(self, sweep: Gesture) -> list[Event]:
-        """Teach the open direction that is nearest the sweep's, unless that is far off."""
         life = self.life
-        length = math.hypot(sweep.dx, sweep.dy)
-        pull = 1 - math.exp(-_TEACHING_PER_CELL * self.settings.hands.teaching * length)
-        along = [(dx * sweep.dx + dy * sweep.dy) / length for dx, dy in MOVES]
-        choices = [action for action in life.maze.exits(sweep.cell) if along[action] > 0.35]
-        if not choices or not pull:
+        if not (lesson := swept(life.maze, sweep, self.settings.hands.teaching)):
             return []
-        action = max(choices, key=along.__getitem__)
-        dyna.teach(life.mind, life.rule, life.maze.number(sweep.cell), action, pull, _LESSON_VISITS)
+        dyna.teach(life.mind, life.rule, lesson.cell, lesson.action, lesson.pull, _LESSON_VISITS)
         self._met["teach"] += 1
         self._last_lesson = life.steps
-        return [Event("teach", sweep.x, sweep.y, length)]
+        return [lesson.event]
 
-    def _scent(self, treat: Cell) -> None:
+    def _smell(self, treat: Cell) -> None:
         """An adult never leaves its route, so it would never meet a treat that it cannot smell."""
         life = self.life
         self._last_lesson = life.steps
         pull = min(1.0, 2 * self.settings.hands.treat)
-        distances = life.plan.distances(treat, _SCENT_MOVES)
-        for cell, distance in distances.items():
-            for action, there in life.maze.exits(cell).items():
-                if distances.get(there, distance) < distance:
-                    number = life.maze.number(cell)
-                    dyna.teach(life.mind, life.rule, number, action, pull, _SCENT_VISITS)
-                    break
+        for cell, actions in scent(life.maze, life.plan, treat, _SCENT_MOVES).items():
+            dyna.teach(life.mind, life.rule, cell, actions[0], pull, _SCENT_VISITS)
 
     def live_out(self) -> None:
         self.life.live_out()
