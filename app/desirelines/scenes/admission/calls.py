@@ -40,6 +40,17 @@ class _Call(NamedTuple):
     worded: bool
 
 
+def draw_beads(
+    marks: Marks, centre: complex, counts: Sequence[float], seconds: float, scale: float = 1.0
+) -> None:
+    """A turning ring for each class, with a bead for each call. A fraction is a smaller bead."""
+    for kind, (count, ring) in enumerate(zip(counts, _RINGS, strict=True)):
+        order = np.arange(math.ceil(count - 0.01))
+        turn = math.tau * order / max(count, 1) + (0.5 - 0.8 * kind) * seconds
+        at, shown = centre + scale * ring * np.exp(1j * turn), np.minimum(1, count - order)
+        marks.disc(at.real, at.imag, 0.1 * scale * shown, INKS[kind], shown, blur=0.22 / scale)
+
+
 class Calls:
     def __init__(self) -> None:
         self.at = EMPTY + 1 - 1j
@@ -53,6 +64,11 @@ class Calls:
         self._allowance = 0.0
         self._seconds = 0.0
         self._worded = [-_WORD_GAP, -_WORD_GAP, math.inf]
+
+    @property
+    def centre(self) -> complex:
+        """Where the gate is drawn: round the body, which trails a little behind `at`."""
+        return complex(self._body.x, self._body.y)
 
     def launch(
         self, steps: Sequence[tuple[int, int]], carried: Sequence[int],
@@ -109,42 +125,38 @@ class Calls:
 
     def draw(self, marks: Marks, calm: float) -> tuple[list[Force], list[Label]]:
         """`calm` is 1 at the slow pace and 0 in the time-lapse."""
-        x, y = self.at.real, self.at.imag
+        x, y = self.centre.real, self.centre.imag
         marks.disc(x, y, 1.45, Ink.SHADE, 0.78, blur=1.7)
         forces = self._body.draw(marks)
         marks.ring(x, y, _GATE, 0.012, Ink.PAPER, 0.55)
-        for kind, (count, ring) in enumerate(zip(self._beads, _RINGS, strict=True)):
-            order = np.arange(math.ceil(count - 0.01))
-            turn = math.tau * order / max(count, 1) + (0.5 - 0.8 * kind) * self._seconds
-            at, shown = self.at + ring * np.exp(1j * turn), np.minimum(1, count - order)
-            marks.disc(at.real, at.imag, 0.1 * shown, INKS[kind], shown, blur=0.22)
+        draw_beads(marks, self.centre, self._beads, self._seconds)
         labels = []
         for call in self._calls:
             labels += self._draw_call(marks, call, calm)
         return forces, labels
 
     def _draw_call(self, marks: Marks, call: _Call, calm: float) -> list[Label]:
-        since = self._seconds - call.lands
+        since, centre = self._seconds - call.lands, self.centre
         fading = max(0.0, min(1 + since / _FLIGHT, 1 - since / _AFTER))
         shown = min(1.0, 2 * fading) * (0.45 + 0.55 * calm)
-        away = cmath.exp(1j * cmath.phase(call.origin - self.at))
+        away = cmath.exp(1j * cmath.phase(call.origin - centre))
         if call.outcome == ENDED:
             if since > 0 and calm > 0.1:
-                at = self.at - away * (_RINGS[call.kind] + 2.2 * since)
+                at = centre - away * (_RINGS[call.kind] + 2.2 * since)
                 marks.ring(
                     at.real, at.imag, 0.13 + 0.1 * since, 0.02, INKS[call.kind], shown * calm
                 )
             return []
         times = since - _TAIL
         before, after = np.maximum(0, -times) / _FLIGHT, np.maximum(0, times)
-        way = _GATE + (abs(call.origin - self.at) - _GATE) * before**1.4
+        way = _GATE + (abs(call.origin - centre) - _GATE) * before**1.4
         way = way * np.exp(0.3j * before)
         if call.outcome == REFUSED:
             way += 6.5 * (1 - np.exp(-1.8 * after)) * cmath.exp(-0.6j)
         else:
             way *= 1 - (1 - _RINGS[call.kind] / _GATE) * np.minimum(1, 5 * after)
             shown *= max(0.0, min(1.0, 1 - 3 * since))
-        at = self.at + away * way
+        at = centre + away * way
         ink = Ink.SHOCK if call.outcome == REFUSED and since > 0 else INKS[call.kind]
         x, y = at.real, at.imag
         if shown:
@@ -157,7 +169,10 @@ class Calls:
             return []
         alpha = calm * min(1.0, 5 * since, 2.5 * fading)
         refused = call.outcome == REFUSED
-        word = at[0] + 1.6 * away.real - 0.7j if refused else self.at - (_GATE + 0.5) * 1j
+        word = at[0] + 1.6 * away.real - 0.7j if refused else centre - (_GATE + 0.5) * 1j
         text = "turned away" if refused else "let in"
-        marks.disc(word.real, word.imag - 0.2, 0.2, Ink.SHADE, 0.9 * alpha, blur=3.2)
-        return [Label(text, max(2.0, word.real), max(1.0, word.imag), 0.8, alpha, italic=True)]
+        left, line, half = max(2.0, word.real), max(1.0, word.imag), 0.14 * len(text)
+        marks.box(
+            left - half, line - 0.4, left + half, line, Ink.SHADE, 0.85 * alpha, 0.2, blur=1.3
+        )
+        return [Label(text, left, line, 0.8, alpha, italic=True)]

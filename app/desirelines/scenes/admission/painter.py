@@ -17,6 +17,9 @@ _SLOW_TICKS = 8
 _SETTLE = ease(0.7 / _SLOW_TICKS)
 _LAND_WORDS = (4, 37)
 """The cell of the words that name the land."""
+_BEHIND_WORDS = np.exp(
+    -(((CELLS.real - _LAND_WORDS[1]) / 6) ** 4) - ((CELLS.imag - _LAND_WORDS[0]) / 2.5) ** 2
+)
 
 
 def draw_coast(marks: Marks, waters: Waters, weight: float = 1.0, every: int = 1) -> None:
@@ -25,7 +28,7 @@ def draw_coast(marks: Marks, waters: Waters, weight: float = 1.0, every: int = 1
     shore = shore[(shore.imag > -0.6) & (shore.imag < 30) & (shore.real > -1)]
     inside = np.min([COLUMNS - 0.5 - shore.real, 27.6 - shore.imag, shore.imag], axis=0)[1:]
     alpha = 0.9 * (inside / 1.5).clip(0, 1)
-    marks.path(points(shore), 0.012 * weight, Ink.PAPER, alpha, blur=0.1 * weight**0.5)
+    marks.path(points(shore), 0.012 * weight, Ink.PAPER, alpha, blur=0.1)
 
 
 class Painter:
@@ -75,7 +78,7 @@ class Painter:
 
     def picture(self) -> Picture:
         waters = self.sea.waters(self._shown, self.seconds)
-        marks, visitors, at = Marks(), self._visitors, self.calls.at
+        marks, visitors, at = Marks(), self._visitors, self.calls.centre
         draw_coast(marks, waters)
         forces, labels = self.band.draw(marks)
         if visitors.walls:
@@ -94,7 +97,7 @@ class Painter:
         return Picture(
             flow=waters.flow,
             solid=np.zeros(CELLS.shape, np.float32),
-            light=(waters.light * SHADE).astype(np.float32),
+            light=(waters.light * SHADE * (1 - 0.92 * inland * _BEHIND_WORDS)).astype(np.float32),
             forces=(*forces, *stirs),
             marks=marks.array(),
             labels=(*labels, *words),

@@ -1,16 +1,44 @@
 """A finished admission life's portrait. Its words and its manner follow from what the life did."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from desirelines.learners.admission.kernels import ACCEPTED
-from desirelines.picture import Ink, Marks, Picture, Portrait
+from desirelines.learners.admission.kernels import ACCEPTED, REFUSED
+from desirelines.picture import Floats, Ink, Marks, Picture, Portrait
+from desirelines.scenes.admission.band import SHADE
+from desirelines.scenes.admission.calls import draw_beads
 from desirelines.scenes.admission.life import Life
 from desirelines.scenes.admission.painter import draw_coast
-from desirelines.scenes.admission.sea import CELLS, COLUMNS, EMPTY, Sea, knowledge, points
-from desirelines.scenes.portraits import counted, tint
+from desirelines.scenes.admission.sea import (
+    CELLS,
+    COLUMNS,
+    EMPTY,
+    Sea,
+    Waters,
+    knowledge,
+    points,
+    smoothstep,
+)
+from desirelines.scenes.field import Reals
+from desirelines.scenes.portraits import graded, named, tint, upbringing
+
+_UPBRINGINGS = {
+    "teach": ("swayed/lobbied", 150),
+    "burst": ("mobbed/besieged", 3),
+    "wall": ("squeezed/straitened", 2),
+}
+_MEANS = (
+    "humble/threadbare", "thrifty/modest", "even-handed/fair-minded", "prosperous/well-heeled",
+    "gilded/princely",
+)  # fmt: skip
+_POSTS = (
+    "host/innkeeper/welcomer", "ferryman/boatman/porter", "pilot/steward/usher",
+    "harbourmaster/warden/tollkeeper", "gatekeeper/sentry/turnkey",
+)  # fmt: skip
+_GATE_SCALE = 2.5
 
 
 class Traits(NamedTuple):
@@ -23,20 +51,27 @@ class Traits(NamedTuple):
     """Class I's share of the calls let in."""
 
 
-def character(traits: Traits, met: Counter[str]) -> str:
-    """Whom it carried, or what visitors did to it; then how many it turned away."""
-    upbringing, weight = max(
-        ("swayed", met["teach"] / 150),
-        ("mobbed", (met["treat"] + met["shock"]) / 3),
-        ("squeezed", met["wall"] / 2),
-        key=lambda candidate: candidate[1],
-    )
-    means = ("humble", "thrifty", "even-handed", "prosperous", "gilded")
-    manner = (
-        upbringing if weight >= 1 else means[np.digitize(traits.gilding, (0.2, 0.27, 0.35, 0.44))]
-    )
-    posts = ("host", "ferryman", "pilot", "harbourmaster", "gatekeeper")
-    return f"{manner} {posts[np.digitize(traits.refused_second, (0.2, 0.31, 0.42, 0.51))]}"
+def character(number: int, traits: Traits, met: Counter[str]) -> str:
+    """What visitors did to it or else whom it carried, then how many it turned away."""
+    manner = upbringing(met + Counter(burst=met["treat"] + met["shock"]), _UPBRINGINGS)
+    means = graded(traits.gilding, (0.22, 0.28, 0.33, 0.41), _MEANS)
+    post = graded(traits.refused_second, (0.2, 0.31, 0.42, 0.51), _POSTS)
+    return named(number, manner or means, post)
+
+
+def _harbour(waters: Waters, home: complex, veer: float, strict: float) -> tuple[Floats, Reals]:
+    """Flow and light. An open learner's sea wheels round its `home`, and is lit far out.
+
+    The more `strict` it is (0..1), the more the sea darkens, until only the surf is left.
+    """
+    away = CELLS - home
+    radius = 19 - 14 * strict
+    near = np.exp(-((np.abs(away) / radius) ** 3)) * smoothstep(waters.height, -1, -3)
+    wheel = -0.8 * away / (np.abs(away) + 0.5) * np.exp(1j * math.copysign(1.35, veer))
+    flow = waters.flow + (np.dstack([wheel.real, wheel.imag]) - waters.flow) * near[..., None]
+    surf = np.exp(-(((waters.height + 1.3) / 2.2) ** 2))
+    light = waters.light * SHADE * (0.1 + 0.85 * near + (0.15 + 1.1 * strict) * surf)
+    return flow.astype(np.float32), light * smoothstep(np.abs(away), 2.5, 5)
 
 
 def portray(
@@ -45,33 +80,39 @@ def portray(
     """An untouched life has no `twin`. `met` counts what visitors did, by the kind of its event."""
     let_in = life.mind.tally[ACCEPTED].tolist()
     traits = Traits(*life.refused(), life.trespass(), let_in[0] / max(1, sum(let_in)))
-    waters = sea.waters(knowledge(life), breeze)
+    waters = sea.waters(knowledge(life), 0.0)
     marks = Marks()
     if twin:
-        thread = points(sea.waters(knowledge(twin), breeze).shore[::3])
+        thread = points(sea.waters(knowledge(twin), 0.0).shore[::3])
         thread = thread[((thread > 0) & (thread < (COLUMNS, EMPTY.imag))).all(axis=1)]
         marks.disc(thread[:, 0], thread[:, 1], 0.1, Ink.PAPER, 0.5)
     draw_coast(marks, waters, weight=4, every=3)
-    # The water is brightest where it lived.
-    home = sea.spread(life.mind.spent)
-    home /= home.max() or 1.0
+    spent = life.mind.spent
+    carried = (np.indices(spent.shape) * spent).sum(axis=(1, 2)) / (spent.sum() or 1.0)
+    # The gate stands where the life spent its time, with the calls that it carried on average.
+    home = sea.place(*carried)
+    home = complex(np.clip(home.real, 5, COLUMNS - 5), max(5, home.imag))
+    draw_beads(marks, home, carried.round().tolist(), 1.0, _GATE_SCALE)
+    marks.disc(home.real, home.imag, 0.3, Ink.PAPER, 1.0, blur=0.25)
+    strict = float(np.interp(traits.refused_second, (0.15, 0.57), (0, 1)))
+    flow, light = _harbour(waters, home, sea.veer, strict)
     still_heat, fast_heat = tint(number)
     picture = Picture(
-        flow=waters.flow,
+        flow=flow,
         solid=np.zeros(CELLS.shape, np.float32),
-        light=(waters.light * (0.27 + 0.85 * home)).astype(np.float32),
+        light=light.astype(np.float32),
         marks=marks.array(),
         still_heat=still_heat,
         fast_heat=fast_heat,
-        inertia=float(np.interp(traits.refused_second, (0.2, 0.7), (1.2, 0.4))),
+        inertia=0.5,
         swirl=float(np.interp(traits.trespass, (0.1, 0.3), (0.5, 2.5))),
         breeze=breeze,
     )
     accepted, alone = (int(each.mind.tally[ACCEPTED].sum()) for each in (life, twin or life))
-    deeds = (
-        f"{accepted:,} calls, left alone {alone:,}"
-        if twin
-        else f"{counted(accepted, 'call')} let in"
+    refused = int(life.mind.tally[REFUSED].sum())
+    deeds = f"{accepted:,} let in, "
+    deeds += (
+        f"left alone {alone:,}" if twin else f"{refused / max(1, accepted + refused):.0%} refused"
     )
     figures = {
         "steps": life.steps,
@@ -81,5 +122,5 @@ def portray(
         "twin_revenue": (twin or life).per_time("earned"),
         "overloaded": life.per_time("overloaded"),
     }
-    name = character(traits, met)
+    name = character(number, traits, met)
     return Portrait("admission", number, name, deeds, figures | traits._asdict(), picture)

@@ -22,6 +22,7 @@ from desirelines.settings.sections import Settings
 _MOST_A_TICK = 3000
 _BURST_HASTE = 2.5
 _DEMAND = 101
+"""A purpose of luck."""
 
 
 class AdmissionScene(Scene):
@@ -119,7 +120,7 @@ class AdmissionScene(Scene):
 
     def portrait(self) -> Portrait:
         painter, met = self._painter, self._visitors.met
-        return portray(self.number, self.life, self.twin, painter.sea, met, breeze=0.0)
+        return portray(self.number, self.life, self.twin, painter.sea, met, painter.seconds)
 
 
 SCENE = AdmissionScene

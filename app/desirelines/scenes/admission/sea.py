@@ -14,9 +14,8 @@ from desirelines.learners.luck import draw
 from desirelines.picture import Floats
 from desirelines.scenes.admission.life import Life
 from desirelines.scenes.admission.settings import Admission
-from desirelines.scenes.field import as_flow
+from desirelines.scenes.field import Reals, as_flow
 
-Reals = NDArray[np.float64]
 Places = NDArray[np.complex128]
 
 COLUMNS, ROWS = GRID = (45, 30)
@@ -25,6 +24,7 @@ EMPTY = 1.5 + 25.6j
 CELLS: Places = np.arange(COLUMNS) + 0.5 + 1j * (np.arange(ROWS)[:, None] + 0.5)
 _SHORE_POINTS = 145
 _SHAPE = 100
+"""A purpose of luck."""
 _FAMILIAR = 300
 """Visits after which water is fully lit."""
 
@@ -71,8 +71,6 @@ class Waters(NamedTuple):
     light: Reals
     shore: Places
     """The coastline, from the bottom right to the top left."""
-    inland: Places
-    """The unit normal at each of its points."""
     height: Reals
     """Each cell's distance from the shore, negative at sea."""
 
@@ -117,6 +115,7 @@ class Sea:
         return rough
 
     def _shore(self, coast: Reals) -> tuple[Places, Places]:
+        """The coastline, and the unit normal toward the land at each of its points."""
         n1 = np.arange(-4, math.ceil(self._tall) + 4)
         n2 = np.minimum(coast[n1.clip(0, len(coast) - 1)] + 0.5, self.beyond)
         corners = self.place(n1, np.where(n2 < 0.5, 4 * n2 - 1.5, n2))
@@ -156,7 +155,7 @@ class Sea:
         wet = (0.8 + 0.25 * known) * (1 + 0.42 * swell * (1 - surf)) - 0.15 * surf
         dry = 0.3 * smoothstep(height, 0.6, 5) * (1 + 0.75 * np.sin(1.5 * height + self._relief))
         light = (wet + (dry - wet) * land) * _VIGNETTE
-        return Waters(np.dstack([flow.real, flow.imag]).astype("f4"), light, shore, inland, height)
+        return Waters(np.dstack([flow.real, flow.imag]).astype("f4"), light, shore, height)
 
 
 def points(places: Places) -> Reals:

@@ -1,22 +1,48 @@
-"""The MAP tree as a plant. It stands on the maze, with a tier for each symbol remembered."""
+"""The MAP tree as a plant. It has a tier for each symbol remembered."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from desirelines.learners.blht_tree import Nodes, map_tree
 from desirelines.picture import Ink, Marks
-from desirelines.scenes.blht.ground import Ground
 
 _SEGMENTS = (2, 8, 5, 3, 2)
 """Of the trunk, and of a branch in each tier. Higher tiers have the last."""
 
 
+def most_visited(tree: Nodes, most: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Nodes of the MAP tree, the root first, and their visits."""
+    kept = map_tree(tree)
+    visits = tree["tried"][kept].sum(axis=1)
+    order = np.argsort(-visits, kind="stable")[:most]
+    return kept[order], visits[order]
+
+
+class Stature(NamedTuple):
+    """In cells."""
+
+    x: float
+    y: float
+    """The foot of the trunk."""
+    height: float
+    reach: float
+    """To either side."""
+    span: float
+    """That of the grid."""
+    lean: float = 0.0
+    """How far the top is blown to the right."""
+    trunk: float = 0.14
+    """As a share of the height."""
+
+
 class Crown:
     """Each array has a value for every node. A place is `across` (−1..1) and `up` (0..1)."""
 
-    def __init__(self, ground: Ground, nodes: Nodes, depth: int, most: int) -> None:
-        """Only the `most` visited nodes are drawn."""
-        self._ground, self._nodes, self._depth, self._most = ground, nodes, depth, most
+    def __init__(self, stature: Stature, nodes: Nodes, depth: int, most: int) -> None:
+        """Only the `most` visited nodes are drawn, and one of `depth` is at the top."""
+        self._stature, self._nodes, self._depth, self._most = stature, nodes, depth, most
         self._across, self._aim, self._grown, self._girth, self._sap = np.zeros((5, len(nodes)))
         self._wanted = np.zeros(len(nodes), np.bool_)
         self._shown = np.zeros(1, np.int64)
@@ -24,10 +50,7 @@ class Crown:
 
     def arrange(self, tree: Nodes) -> None:
         """Give each tip an equal share of the width, in the order of their histories."""
-        kept = map_tree(tree)
-        visits = tree["tried"][kept].sum(axis=1)
-        order = np.argsort(-visits, kind="stable")[: self._most]
-        kept, visits = kept[order], visits[order]
+        kept, visits = most_visited(tree, self._most)
         parent, depth = tree["parent"][kept], tree["depth"][kept]
         tips = kept[~np.isin(kept, parent[depth > 0])]
         symbols = [tree["context"][tips] >> 4 * level & 15 for level in range(self._depth)]
@@ -67,8 +90,9 @@ class Crown:
     def _up(self, at: NDArray[np.int64]) -> NDArray[np.float64]:
         depth = self._nodes["depth"][at]
         stunted = 0.6 * (at * 0.618034 % 1)
+        trunk = self._stature.trunk
         up: NDArray[np.float64] = (
-            0.14 + 0.86 * (np.maximum(0, depth - stunted) / self._depth) ** 0.5
+            trunk + (1 - trunk) * (np.maximum(0, depth - stunted) / self._depth) ** 0.5
         )
         return up
 
@@ -76,11 +100,16 @@ class Crown:
         self, across: NDArray[np.float64], up: NDArray[np.float64], seconds: float
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """A dome, gnarled by two waves that sway it as they drift."""
-        columns, horizon = self._ground.grid[0], self._ground.horizon
+        stature = self._stature
         bent = across + 0.024 * up * np.sin(7 * up + 7 * across + 0.5 * seconds)
-        x = columns * (0.5 + 0.5 * bent * up**0.7)
+        x = stature.x + stature.reach * bent * up**0.7 + stature.lean * up**2
         rise = up * (1 - 0.36 * bent**2) + 0.05 * up * np.sin(12 * bent * up - 0.35 * seconds)
-        return x, horizon * (1 - 0.86 * rise)
+        return x, stature.y - stature.height * rise
+
+    def tips(self, seconds: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The x and the y of the end of each branch that bears no other."""
+        at = np.setdiff1d(self._shown, self._nodes["parent"][self._shown[1:]])
+        return self._place(self._across[at], self._up(at), seconds)
 
     def draw(self, marks: Marks, seconds: float, weight: float = 1.0) -> None:
         """`weight` thickens lines for a portrait."""
@@ -99,7 +128,7 @@ class Crown:
             foot + (self._up(node) - foot) * along,
             seconds,
         )
-        size, sap, girth = self._ground.span, self._sap[node], self._girth[node]
+        size, sap, girth = self._stature.span, self._sap[node], self._girth[node]
         radius = size * weight * (0.0022 + 0.017 * girth * (1.25 - 0.5 * along))
         alpha = np.minimum(1, 0.42 + 1.1 * girth)
         marks.line(x[0], y[0], x[1], y[1], radius[0], Ink.PAPER, alpha, radius[1])

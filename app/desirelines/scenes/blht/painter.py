@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from desirelines.learners import blht
 from desirelines.picture import Force, Ink, Marks, Picture
-from desirelines.scenes.blht.crown import Crown
+from desirelines.scenes.blht.crown import Crown, Stature
 from desirelines.scenes.blht.ground import Ground
 from desirelines.scenes.blht.life import Life
-from desirelines.scenes.blht.reading import Reading, under_sky
+from desirelines.scenes.blht.reading import Reading
 from desirelines.scenes.blht.witness import Witness
 from desirelines.scenes.body import mark_size
 from desirelines.scenes.contract import TICK, Mood, ease
@@ -33,7 +33,9 @@ class Painter:
         self._ground, self._life, self._traces = ground, life, traces
         self.witness = Witness(life, ground.span)
         self.reading = Reading(life)
-        self._crown = Crown(ground, life.mind.nodes, life.rule.depth, _BRANCHES)
+        middle = ground.grid[0] / 2
+        stature = Stature(middle, ground.horizon, 0.86 * ground.horizon, middle, ground.span)
+        self._crown = Crown(stature, life.mind.nodes, life.rule.depth, _BRANCHES)
         self._flow = self.reading.flow()
         self._footfall, self._wear, self._ghosts = np.zeros((3, len(life.maze.solid)))
         self._visits = life.mind.visits.copy()
@@ -101,11 +103,12 @@ class Painter:
         forces.append(Force(ground.grid[0] / 2, ground.horizon * 0.7, ground.span, light=0.6))
         glow = 0.9 + 0.45 * self._wear
         glow[maze.goal] *= 1 - 0.75 * self._known  # every river ends there
-        flow, light = under_sky(ground, self._flow, glow, 1.0)
         return Picture(
-            flow=flow,
+            flow=np.where(ground.inside[..., None], self._flow, ground.wind).astype(np.float32),
             solid=self._traces.heights() * ground.inside,
-            light=light,
+            light=np.where(ground.inside, glow.reshape(maze.rows, -1), ground.sky).astype(
+                np.float32
+            ),
             forces=tuple(forces),
             marks=marks.array(),
             inertia=INERTIA,

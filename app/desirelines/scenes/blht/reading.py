@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from desirelines.learners import blht
 from desirelines.picture import Floats
-from desirelines.scenes.blht.ground import Ground
 from desirelines.scenes.blht.life import Life
 from desirelines.scenes.field import vectors_of
 
@@ -53,13 +52,3 @@ class Reading:
         joint = np.zeros(len(footfall))
         joint[self.cells] = (self.shares * (self.leaves == leaf)).sum(axis=1) * footfall[self.cells]
         return joint / max(1e-12, float(joint.sum()))
-
-
-def under_sky(
-    ground: Ground, flow: NDArray[np.float64], light: NDArray[np.float64], sky: float
-) -> tuple[Floats, Floats]:
-    """The maze's flow and light, with the wind round it."""
-    return (
-        np.where(ground.inside[..., None], flow, ground.wind).astype(np.float32),
-        np.where(ground.inside, light.reshape(ground.sky.shape), sky * ground.sky).astype("f4"),
-    )

@@ -9,9 +9,17 @@ from desirelines.maps import Cell
 from desirelines.picture import Marks, Picture, Portrait
 from desirelines.scenes.dyna.life import Life
 from desirelines.scenes.dyna.painter import flow, typical_vector, wear
+from desirelines.scenes.dyna.routes import draw_desire_line, draw_thread, nearness
 from desirelines.scenes.landmarks import draw_landmarks
-from desirelines.scenes.portraits import counted, tint
-from desirelines.scenes.routes import draw_desire_line, draw_thread, nearness
+from desirelines.scenes.portraits import counted, graded, tint, upbringing
+
+_UPBRINGINGS = {
+    "teach": ("well-taught", 30),
+    "eaten": ("spoilt", 2),
+    "shocked": ("wary", 2),
+    "wall": ("thwarted", 3),
+}
+_BLOOMS = ("precocious", "eager", "steady", "patient", "late-blooming")
 
 
 class Traits(NamedTuple):
@@ -53,15 +61,7 @@ def character(traits: Traits, goals: int, met: Counter[str]) -> str:
     """How it grew up, then how it walks. What visitors did comes before what it was born with."""
     if not goals:
         return "walled-in dreamer" if met["wall"] else "lost dreamer"
-    upbringing, weight = max(
-        ("well-taught", met["teach"] / 30),
-        ("spoilt", met["eaten"] / 2),
-        ("wary", met["shocked"] / 2),
-        ("thwarted", met["wall"] / 3),
-        key=lambda candidate: candidate[1],
-    )
-    bloom = ("precocious", "eager", "steady", "patient", "late-blooming")
-    manner = upbringing if weight >= 1 else bloom[np.digitize(traits.search, (4.5, 7, 9.5, 12.5))]
+    manner = upbringing(met, _UPBRINGINGS) or graded(traits.search, (4.5, 7, 9.5, 12.5), _BLOOMS)
     gaits = (
         ("wanderer", not traits.detour),
         ("rambler", traits.detour > 1.2),
