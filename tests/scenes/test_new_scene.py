@@ -22,7 +22,7 @@ def test_the_docs_fourth_scene_needs_only_its_package_and_its_name_in_the_list(t
         (copy / name).write_text(code)
     catalogue = copy / "catalogue.py"
     catalogue.write_text(catalogue.read_text().replace('"admission")', '"admission", "moth")'))
-    env = os.environ | {"PYTHONPATH": str(tmp_path / "app")}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path / "app", root / "sound")))}
 
     with Headless(tmp_path / "data", env=env) as piece:
         piece.peer.send("/scene", "moth")

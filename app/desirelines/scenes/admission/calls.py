@@ -38,17 +38,23 @@ class _Call(NamedTuple):
     lands: float
     """When it reaches the gate."""
     worded: bool
+    high: bool
+    """Whether the gate was near the top of the picture when it set off."""
 
 
 def draw_beads(
-    marks: Marks, centre: complex, counts: Sequence[float], seconds: float, scale: float = 1.0
+    marks: Marks, centre: complex, counts: Sequence[float], seconds: float, bold: bool = False
 ) -> None:
-    """A turning ring for each class, with a bead for each call. A fraction is a smaller bead."""
+    """A turning ring for each class, with a bead for each call. A fraction is a smaller bead.
+
+    A portrait needs them `bold`.
+    """
+    scale, radius, blur = (2.5, 0.33, 0.0) if bold else (1.0, 0.1, 0.22)
     for kind, (count, ring) in enumerate(zip(counts, _RINGS, strict=True)):
         order = np.arange(math.ceil(count - 0.01))
         turn = math.tau * order / max(count, 1) + (0.5 - 0.8 * kind) * seconds
         at, shown = centre + scale * ring * np.exp(1j * turn), np.minimum(1, count - order)
-        marks.disc(at.real, at.imag, 0.1 * scale * shown, INKS[kind], shown, blur=0.22 / scale)
+        marks.disc(at.real, at.imag, radius * shown, INKS[kind], shown, blur=blur)
 
 
 class Calls:
@@ -97,7 +103,8 @@ class Calls:
             origin = complex(*bursts[kind]) + 2 * aside * cmath.exp(2.4j * self._count)
         if worded := self._seconds - self._worded[outcome] >= _WORD_GAP:
             self._worded[outcome] = self._seconds
-        self._calls.append(_Call(outcome, kind, origin, self._seconds + _FLIGHT, worded))
+        high = self.at.imag < 3 * _GATE
+        self._calls.append(_Call(outcome, kind, origin, self._seconds + _FLIGHT, worded, high))
 
     def tick(self, sea: Sea) -> list[Event]:
         """Returns an event for each call that reaches the gate."""
@@ -169,10 +176,13 @@ class Calls:
             return []
         alpha = calm * min(1.0, 5 * since, 2.5 * fading)
         refused = call.outcome == REFUSED
-        word = at[0] + 1.6 * away.real - 0.7j if refused else centre - (_GATE + 0.5) * 1j
+        if refused:
+            word = at[0] + 1.6 * away.real - 0.7j
+        else:  # above the gate, if there is room
+            word = centre + (_GATE + 1.0) * 1j if call.high else centre - (_GATE + 0.5) * 1j
         text = "turned away" if refused else "let in"
-        left, line, half = max(2.0, word.real), max(1.0, word.imag), 0.14 * len(text)
+        middle, line, half = max(2.0, word.real), max(1.0, word.imag), 0.14 * len(text)
         marks.box(
-            left - half, line - 0.4, left + half, line, Ink.SHADE, 0.85 * alpha, 0.2, blur=1.3
+            middle - half, line - 0.4, middle + half, line, Ink.SHADE, 0.85 * alpha, 0.2, blur=1.3
         )
-        return [Label(text, left, line, 0.8, alpha, italic=True)]
+        return [Label(text, middle, line, 0.8, alpha, italic=True)]

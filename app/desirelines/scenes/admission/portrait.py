@@ -38,7 +38,6 @@ _POSTS = (
     "host/innkeeper/welcomer", "ferryman/boatman/porter", "pilot/steward/usher",
     "harbourmaster/warden/tollkeeper", "gatekeeper/sentry/turnkey",
 )  # fmt: skip
-_GATE_SCALE = 2.5
 
 
 class Traits(NamedTuple):
@@ -86,14 +85,14 @@ def portray(
         thread = points(sea.waters(knowledge(twin), 0.0).shore[::3])
         thread = thread[((thread > 0) & (thread < (COLUMNS, EMPTY.imag))).all(axis=1)]
         marks.disc(thread[:, 0], thread[:, 1], 0.1, Ink.PAPER, 0.5)
-    draw_coast(marks, waters, weight=4, every=3)
+    draw_coast(marks, waters, weight=6, every=3)
     spent = life.mind.spent
     carried = (np.indices(spent.shape) * spent).sum(axis=(1, 2)) / (spent.sum() or 1.0)
     # The gate stands where the life spent its time, with the calls that it carried on average.
     home = sea.place(*carried)
     home = complex(np.clip(home.real, 5, COLUMNS - 5), max(5, home.imag))
-    draw_beads(marks, home, carried.round().tolist(), 1.0, _GATE_SCALE)
-    marks.disc(home.real, home.imag, 0.3, Ink.PAPER, 1.0, blur=0.25)
+    draw_beads(marks, home, carried.round().tolist(), 1.0, bold=True)
+    marks.disc(home.real, home.imag, 0.4, Ink.PAPER, 1.0)
     strict = float(np.interp(traits.refused_second, (0.15, 0.57), (0, 1)))
     flow, light = _harbour(waters, home, sea.veer, strict)
     still_heat, fast_heat = tint(number)
