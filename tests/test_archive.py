@@ -88,7 +88,7 @@ def test_fifty_kills_at_random_moments_lose_no_life_that_had_ended(tmp_path):
     assert not list(tmp_path.glob("*damaged*"))
 
 
-@pytest.mark.parametrize("damage", ["not a database", "cut short", "scrambled"])
+@pytest.mark.parametrize("damage", ["not a database", "cut short", "scrambled", "not UTF-8"])
 def test_a_damaged_archive_is_set_aside_and_a_new_one_begun(tmp_path, damage):
     kept(tmp_path, 6)
     path = tmp_path / "archive.sqlite"
@@ -97,11 +97,48 @@ def test_a_damaged_archive_is_set_aside_and_a_new_one_begun(tmp_path, damage):
         "not a database": b"hello" * 100,
         "cut short": whole[:9000],
         "scrambled": whole[:16384] + random.Random(1).randbytes(len(whole) - 16384),
+        "not UTF-8": whole.replace(b"T%02d:" % Archive(tmp_path).entry(6).time.hour, b"\xff" * 4),
     }[damage]
     path.write_bytes(broken)
     assert len(kept(tmp_path, 6).strip) == 5
     assert [each.read_bytes() for each in tmp_path.glob("archive-damaged-*")] == [broken]
     assert len(Archive(tmp_path).lives()) == 1
+
+
+def crowd(data):
+    """Lives 6 to 2505, most of them without a portrait, and each number twice."""
+    kept(data, 6, 6)
+    with closing(sqlite3.connect(data / "archive.sqlite")) as db, db:
+        db.executemany(
+            "INSERT INTO lives SELECT NULL, ?, scene, seed, time, character, deeds, figures "
+            "FROM lives WHERE id = 6",
+            [(number,) for number in range(7, 2506)] * 2,
+        )
+
+
+def test_a_long_archive_is_read_in_pages_and_a_slow_reader_holds_up_no_show(tmp_path):
+    crowd(tmp_path)
+    archive, every = Archive(tmp_path), sorted([*range(6, 2506)] * 2)
+
+    def numbers(lives):
+        return [life["number"] for life in lives]
+
+    assert numbers(archive.walk()) == numbers(archive.walk(10**6)) == every
+    assert numbers(archive.walk(3, before=100)) == [98, 99, 99]
+    walk = archive.walk(2001)
+    first = next(walk)
+    entry = archive.entry(6)
+    archive.add([entry._replace(portrait=replace(entry.portrait, number=3000))])
+    assert numbers([first, *walk]) == every[-2001:]
+
+
+def test_lives_ends_quietly_when_its_reader_has_had_enough(tmp_path):
+    crowd(tmp_path)
+    line = [sys.executable, "-m", "desirelines", "lives", "--data", tmp_path]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as lister:
+        assert lister.stdout.readline().split()[0] == b"6"
+        lister.stdout.close()
+        assert (lister.stderr.read(), lister.wait()) == (b"", 0)
 
 
 def test_a_newer_archive_is_left_untouched(tmp_path, caplog):

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +29,8 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _LISTED = ("number", "scene", "seed", "time", "character", "deeds", "figures")
+_PAGE = 1000
+_NEVER = 2**62
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -79,18 +82,38 @@ class Archive:
             raise UserError(f"Life {number} is not in {self.path}. `desirelines lives` lists it.")
         return found[0]
 
-    def lives(self, last: int = -1, before: int = 2**62) -> list[dict[str, Any]]:
-        """Those that were really lived, oldest first: all, or the `last` ones `before` a number."""
-        with self._open(create=False) as db:
-            rows = db.execute(
-                f"SELECT {', '.join(_LISTED)} FROM lives WHERE time IS NOT NULL AND number < ? "
-                "ORDER BY number DESC, id DESC LIMIT ?",
-                (before, last),
-            ).fetchall()
-            return [
-                dict(zip(_LISTED, (*row[:-1], json.loads(row[-1])), strict=True))
-                for row in reversed(rows)
-            ]
+    def lives(self, last: int | None = None, before: int = _NEVER) -> list[dict[str, Any]]:
+        return list(self.walk(last, before))
+
+    def walk(self, last: int | None = None, before: int = _NEVER) -> Iterator[dict[str, Any]]:
+        """Those that were really lived, oldest first: all, or the `last` ones `before` a number.
+
+        The file is let go between pages, so a reader who dawdles never keeps a show from writing.
+        """
+        # Numbers can repeat, so a life's place is its number and its id.
+        lived = "FROM lives WHERE time IS NOT NULL AND number < ?"
+        newest_first = f"SELECT number, id {lived} ORDER BY number DESC, id DESC LIMIT 1 OFFSET ?"
+        page = (
+            f"SELECT id, {', '.join(_LISTED)} {lived} AND (number, id) > (?, ?) "
+            f"ORDER BY number, id LIMIT {_PAGE}"
+        )
+
+        def pages() -> Iterator[dict[str, Any]]:
+            with self._open(create=False) as db:
+                after = (last and db.execute(newest_first, (before, last)).fetchone()) or (0, 0)
+            while True:
+                with self._open(create=False) as db:
+                    rows = db.execute(page, (before, *after)).fetchall()
+                    lives = [
+                        dict(zip(_LISTED, (*row[1:-1], json.loads(row[-1])), strict=True))
+                        for row in rows
+                    ]
+                yield from lives
+                if len(rows) < _PAGE:
+                    return
+                after = rows[-1][1], rows[-1][0]
+
+        return islice(pages(), last)
 
     def set_aside(self) -> Path:
         """Rename a damaged archive, with its journal. Nothing is deleted."""
@@ -134,7 +157,9 @@ class Archive:
                     db.executescript(_SCHEMA)
                 yield db
         except sqlite3.Error as error:
-            kind = Damaged if error.sqlite_errorcode & 0xFF in _DAMAGE else UserError
+            # Text that is no longer UTF-8 is found by Python, whose error has no code.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+            kind = Damaged if code & 0xFF in _DAMAGE else UserError
             raise kind(f"Cannot use {self.path}: {error}.") from None
         except OSError as error:
             raise UserError(f"Cannot use {self.path}: {error.strerror}.") from None

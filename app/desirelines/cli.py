@@ -2,24 +2,21 @@
 
 import json as jsonlib
 import logging
-import math
 import os
-import secrets
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from cyclopts import App, CycloptsError, Parameter, validators
+from cyclopts import App, CycloptsError, Parameter
 
 from desirelines.catalogue import study_function
 from desirelines.errors import UserError, nearest, start_logging
 from desirelines.export.request import Request
 from desirelines.files import check_destination, data_folder
+from desirelines.options import At, Count, LifeNumber, Options, Playing, with_seed
 
 if TYPE_CHECKING:
-    from desirelines.settings.layers import Layers
-    from desirelines.settings.sections import Settings
     from desirelines.show.takes import Take
 
 log = logging.getLogger("desirelines")
@@ -31,152 +28,69 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
 )
 
-_LATEST = 86_400
-
-
-def _seconds(limit: float) -> Parameter:
-    def check(_: type, value: float | None) -> None:
-        if value is not None and not 0 <= value <= limit:
-            raise ValueError(f"Seconds run from 0 to {limit}.")
-
-    return Parameter(validator=check)
-
-
-At = Annotated[float, _seconds(_LATEST)]
-Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))]
-
-
-def with_seed(settings: "Settings") -> "Settings":
-    """A fresh seed, which is logged, unless the settings name one."""
-    from desirelines.settings.sections import FRESH_SEED
-
-    if settings.life.seed == FRESH_SEED:
-        settings = settings.changed("life.seed", secrets.randbelow(10**9))
-        log.info("Seed %d", settings.life.seed)
-    return settings
-
-
-@Parameter(name="*", group="Settings")
-@dataclass(frozen=True)
-class Options:
-    config: Path | None = None
-    """The settings file. Without it, settings.toml in the data folder, if there is one."""
-    preset: str | None = None
-    """A preset's name, such as original."""
-    set: list[str] | None = None
-    """section.name=value, as often as needed. `desirelines settings` lists them."""
-    scene: str | None = None
-    """Short for life.scene."""
-    seed: str | None = None
-    """Short for life.seed."""
-    size: str | None = None
-    """Short for screen.size, as WIDTHxHEIGHT."""
-    particles: str | None = None
-    """Short for particles.count."""
-    allow: list[str] | None = None
-    """Short for network.allow: an address or subnet that may control the piece. Repeatable."""
-    data: Path | None = None
-    """The folder for everything that the program stores."""
-
-    def layers(self, *extra: tuple[str, str]) -> "Layers":
-        from desirelines.settings.layers import Layers
-
-        short = {
-            "scene": "life.scene", "seed": "life.seed",
-            "size": "screen.size", "particles": "particles.count",
-        }  # fmt: skip
-        assignments = [("--scene", "life.playlist=[]")] if self.scene else []
-        assignments += [(f"--set {each}", each) for each in self.set or ()]
-        for option, name in short.items():
-            if (value := getattr(self, option)) is not None:
-                assignments.append((f"--{option} {value}", f"{name}={value}"))
-        if self.allow:
-            assignments.append(("--allow", f"network.allow={','.join(self.allow)}"))
-        return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
-
-    def seeded(self, *extra: tuple[str, str]) -> "Settings":
-        return with_seed(self.layers(*extra).load())
-
-    def take(self, file: Path | None) -> "Take":
-        """The take in `file` with the look that these options ask for, or an untouched show's."""
-        settings = self.layers().load() if file else self.seeded()
-        from desirelines.export.playback import restaged, untouched
-        from desirelines.show.takes import read_take
-
-        return (
-            restaged(read_take(file), settings, self.layers().look())
-            if file
-            else untouched(settings)
-        )
-
-
 _NONE = Options()
 _PLAIN = Request()
+_WINDOWED = Playing()
+_FULLSCREEN = ("--fullscreen", "screen.fullscreen=true")
 
 
 @app.default
 @app.command
-def run(
-    *,
-    fullscreen: bool = False,
-    headless: bool = False,
-    monitor: bool = False,
-    seconds: Annotated[float | None, _seconds(math.inf)] = None,
-    options: Options = _NONE,
-) -> None:
-    """Play the piece. This is what `desirelines` alone does.
-
-    Args:
-        fullscreen: Fill the screen.
-        headless: Open no window.
-        monitor: Print each OSC message, and what became of it.
-        seconds: Stop after this long.
-    """
-    extra = [("--fullscreen", "screen.fullscreen=true")] * fullscreen
-    settings = options.seeded(*extra)
+def run(*, playing: Playing = _WINDOWED, options: Options = _NONE) -> None:
+    """Play the piece. This is what `desirelines` alone does."""
+    layers = options.layers(*[_FULLSCREEN] * playing.fullscreen)
+    settings = with_seed(layers.load())
     from desirelines.lock import sole_use
 
-    with sole_use(data_folder(options.data)):
+    with sole_use(layers.data):
         from desirelines.stage.live import Plan, play
 
-        play(Plan(options.layers(*extra), settings, headless, monitor), seconds)
+        play(Plan(layers, settings, playing.headless, playing.monitor), playing.seconds)
 
 
 @app.command
-def gallery(
-    *,
-    fullscreen: bool = True,
-    headless: bool = False,
-    monitor: bool = False,
-    seconds: Annotated[float | None, _seconds(math.inf)] = None,
-    options: Options = _NONE,
-) -> None:
-    """Play it unattended and fullscreen, under a supervisor.
+def gallery(*, playing: Playing = _WINDOWED, options: Options = _NONE) -> None:
+    """Play it unattended and fullscreen, under a supervisor."""
+    from desirelines.gallery import supervisor
+
+    layers = replace(options.layers(_FULLSCREEN), forgiving=True)
+    if supervisor.RESTARTS not in os.environ:
+        supervisor.supervise(sys.argv[1:], layers, playing.seconds)
+        return
+    from desirelines.gallery.attendant import attend
+    from desirelines.stage.live import Plan
+
+    if attend(Plan(layers, with_seed(layers.load()), playing.headless, playing.monitor)):
+        sys.exit(supervisor.QUIT)
+
+
+@app.command
+def prepare(*, options: Options = _NONE) -> None:
+    """Write a gallery's settings file, to edit. One that exists is kept."""
+    from desirelines.gallery.install import write_settings
+
+    write_settings(options.layers().file)
+
+
+@app.command
+def calibrate(*, options: Options = _NONE) -> None:
+    """Fit a tracker to the picture, by touching four targets."""
+    from desirelines.gallery.calibrate import calibrate
+
+    calibrate(options.layers(_FULLSCREEN))
+
+
+@app.command
+def autostart(*, overwrite: bool = False, options: Options = _NONE) -> None:
+    """Have `desirelines gallery` start at each login, with the options given here.
 
     Args:
-        fullscreen: It always is.
-        headless: Open no window.
-        monitor: Log each OSC message, and what became of it.
-        seconds: Stop after this long.
+        overwrite: Replace start-up files that differ.
     """
-    from desirelines.gallery import supervisor
-    from desirelines.lock import sole_use
+    from desirelines.gallery.install import start_at_login
 
-    layers = replace(options.layers(("gallery", "screen.fullscreen=true")), forgiving=True)
-    if supervisor.RESTARTS in os.environ:
-        from desirelines.gallery.attendant import attend
-        from desirelines.stage.live import Plan
-
-        adapts = not any(
-            each.lower().startswith("particles.count") for _, each in layers.assignments
-        )
-        if attend(Plan(layers, with_seed(layers.load()), headless, monitor), adapts):
-            sys.exit(supervisor.QUIT)
-        return
-    memory = layers.load().gallery.memory
-    with sole_use(layers.data):
-        supervisor.keep_logs(layers.data)
-        supervisor.supervise(sys.argv[1:], memory, seconds)
+    options.layers().load()  # a mistake is told now, and not to an empty room
+    start_at_login(options.as_words(), overwrite)
 
 
 @app.command
@@ -189,10 +103,15 @@ def lives(*, last: Count | None = None, json: bool = False, options: Options = _
     """
     from desirelines.archive import Archive
 
-    found = Archive(data_folder(options.data)).lives(last or -1)
-    line = "{number:>7}  {time}  {scene:<9}  {character:<26}  {deeds}"
-    listed = "\n".join(line.format(**life) for life in found)
-    print(jsonlib.dumps(found) if json else listed or "No life has ended yet.")
+    line = "{number:>7}  {time}  {scene:<9}  {character:<26}  {deeds}\n"
+    count = 0
+    for count, life in enumerate(Archive(data_folder(options.data)).walk(last), 1):
+        before = "[" if count == 1 else ",\n"
+        sys.stdout.write(before + jsonlib.dumps(life) if json else line.format(**life))
+    if json:
+        print("]" if count else "[]")
+    elif not count:
+        print("No life has ended yet.")
 
 
 @app.command
@@ -217,7 +136,7 @@ def still(
     *,
     at: At | None = None,
     take: Path | None = None,
-    life: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=2**62))] = None,
+    life: LifeNumber | None = None,
     bits: Literal[8, 16] = 8,
     overwrite: bool = False,
     options: Options = _NONE,
@@ -354,9 +273,13 @@ def main() -> None:
                 f"There is no command {sys.argv[1]!r}. "
                 f"The nearest is {nearest(sys.argv[1], commands)}."
             )
-        app(exit_on_error=False, print_error=False)
+        app(exit_on_error=False, print_error=False, result_action="return_value")
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` has. Python would flush once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, CycloptsError) as error:
-        print(f"desirelines: {error}", file=sys.stderr)
+        log.error("desirelines: %s", error)  # which is a gallery's log too
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

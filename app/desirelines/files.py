@@ -1,7 +1,6 @@
 """Where the piece's own files are, and how a user's files are read and written."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,7 +55,10 @@ def check_destination(path: Path, suffixes: tuple[str, ...], overwrite: bool) ->
 
 
 def write_whole(path: Path, content: bytes, keep_last: bool = False) -> None:
-    """The file appears whole or not at all, even in a power cut. `keep_last` leaves a `.bak`."""
+    """The file appears whole or not at all, even in a power cut.
+
+    `keep_last` is for a user's own file: it leaves a `.bak`, and both are on the disk on return.
+    """
     partial = path.with_name(f".{os.getpid()}-{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,9 +67,21 @@ def write_whole(path: Path, content: bytes, keep_last: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         if keep_last and path.exists():
-            shutil.copyfile(path, path.with_name(f"{path.name}.bak"))
+            write_whole(path.with_name(f"{path.name}.bak"), path.read_bytes())
         partial.replace(path)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+    if keep_last:
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then, a power cut can undo a renaming. Windows cannot open a folder."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

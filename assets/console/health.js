@@ -27,6 +27,7 @@ export function health(line) {
     document.body.classList.toggle("recording", status.recording);
     const rows = [
       ["frames", status.ok ? `${Math.round(status.frame_rate)} a second` : "stopped", !status.ok],
+      ...(status.hours ? [["gallery", status.hours, status.hours !== "open"]] : []),
       ["uptime", duration(status.uptime)],
       ["restarts", `${status.restarts || "none"}`, status.restarts],
       ["sound", status.sound],

@@ -61,10 +61,15 @@ export function lives(line) {
     }
   }
 
-  function turnTo(number) {
+  function turnTo(number, typed = "") {
     before = number;
+    $("#from-life").value = typed;
     show();
   }
+
+  $("#from-life").onchange = ({ target }) => {
+    if (target.reportValidity()) turnTo(target.value && target.valueAsNumber + 1, target.value);
+  };
 
   let life;
   line.on("status", (status) => {

@@ -241,6 +241,16 @@ def test_a_finished_life_is_listed_with_its_portrait_and_can_be_downloaded(page,
     assert page.evaluate("document.querySelector('#life-6 img').naturalWidth") == 420
 
 
+def test_the_archive_turns_to_a_life_by_its_number(page, piece):
+    tab(page, "lives")
+    with page.expect_response("**/console/lives?before=4") as answer:
+        page.fill("#from-life", "3")
+        page.keyboard.press("Enter")
+    assert answer.value.json()["older"] == [], "imagined lives are not listed"
+    page.click("#newest")
+    expect(page.locator("#from-life")).to_have_value("")
+
+
 def test_the_page_finds_the_piece_again_after_a_restart(page, piece, tmp_path):
     """It ends the module's piece, so it comes last."""
     tab(page, "play")

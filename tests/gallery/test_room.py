@@ -14,8 +14,8 @@ import pytest
 
 from desirelines import commands
 from desirelines.errors import UserError
-from desirelines.files import CONFIG
 from desirelines.gallery import attendant
+from desirelines.gallery.doors import UNTIMED, doors
 from desirelines.gallery.ghost import haunted
 from desirelines.gallery.governor import FEWEST, Governor
 from desirelines.render import signs
@@ -52,10 +52,17 @@ def test_a_night_runs_into_the_next_day_and_an_unclear_one_is_refused():
         Hours(monday="10-6")
 
 
-def test_the_shipped_gallery_file_loads(tmp_path):
-    loaded = Layers(tmp_path, CONFIG / "gallery.toml").load()
-    assert loaded.hours.open_since(monday(12)) is None
-    assert loaded.gallery.text.startswith("Desire Lines\n")
+def test_it_says_when_it_opens_and_stays_open_by_a_clock_that_has_fallen_back(tmp_path):
+    file, shut = tmp_path / "settings.toml", dict.fromkeys(Hours.model_fields, "closed")
+    file.touch()
+    os.utime(file, (0, monday(9).timestamp()))
+    hours = Hours(**shut | {"monday": "10-12, 14-18"})
+    assert doors(hours, monday(11), file) == (monday(10), "open")
+    assert doors(hours, monday(13), file) == (None, "closed until Monday 14:00")
+    assert doors(hours, monday(19), file) == (None, "closed until Monday 10:00")
+    assert doors(hours, monday(1), file).open_since is None, "a time zone is no fault"
+    assert doors(Hours(**shut), monday(11), file) == (None, "closed on every day")
+    assert doors(hours, datetime(2000, 1, 1), file) == UNTIMED
 
 
 def test_it_idles_when_closed_and_opening_clears_a_freeze_and_a_blackout(tmp_path, monkeypatch):
@@ -65,8 +72,9 @@ def test_it_idles_when_closed_and_opening_clears_a_freeze_and_a_blackout(tmp_pat
     )
     now = [monday(17)]
     with ExitStack() as stack:
-        stage = Stage(stack, Plan(layers, layers.load()), keeps_take=False)
-        keeper = attendant.Attendant(stage, headless=True, adapts=False, today=lambda: now[0])
+        plan = Plan(layers, layers.load(), headless=True)
+        stage = Stage(stack, plan, keeps_take=False)
+        keeper = attendant.Attendant(stage, plan, today=lambda: now[0])
 
         def play(seconds):
             before, end = (stage.frames, stage.show.ticks), time.monotonic() + seconds
@@ -82,6 +90,7 @@ def test_it_idles_when_closed_and_opening_clears_a_freeze_and_a_blackout(tmp_pat
         frames, ticks = play(1)
         assert (frames <= 5, ticks, stage.loudness) == (True, 0, 0)
         assert stage.show.frozen
+        assert stage.remote.console.hours == "closed until Tuesday 00:00"
         now[0] = monday(10, days_on=7)
         assert play(1.2)[1] > 0
         assert (stage.show.frozen, stage.show.blackout, stage.loudness) == (False, False, 1)

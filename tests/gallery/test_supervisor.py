@@ -77,6 +77,7 @@ def test_after_a_broken_edit_and_a_power_cut_it_starts_with_the_last_good_settin
     data.mkdir()
     (data / "settings.toml").write_text("look.exposure = 99")
     assert cli("gallery", "--headless", *QUIET).returncode == 2
+    assert "look.exposure must be" in (data / "logs/desirelines.log").read_text()
     (data / "settings.toml").write_text("look.exposure = 2")
     assert cli("gallery", "--headless", "--seconds", 0, *QUIET).returncode == 0
     (data / "settings.toml").write_text("look.exposure = 99")

@@ -101,6 +101,7 @@ class Hub:
             "frame_rate": round(rate, 1) if playing else 0,
             "uptime": round(last.uptime + silence, 1),
             "restarts": last.restarts,
+            "hours": last.hours,
             "age": round(last.age, 3),
             "sound": last.sound,
             "recorder": last.recorder,

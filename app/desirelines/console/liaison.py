@@ -25,6 +25,8 @@ def _work(link: Link, *arguments: Any) -> None:
 class Liaison:
     def __init__(self) -> None:
         self.restarts = 0
+        self.hours: str | None = None
+        """Whether it is open, in words. Only a gallery sets these two."""
         self.pixels: Any = None
         """Shared with the console, and ours to write while a picture is `wanted`."""
         self.wanted = False
@@ -60,8 +62,8 @@ class Liaison:
             self._vitals_at = now
             scene = show.scene
             vitals = Vitals(
-                now - self._began, frames, self.restarts, scene.number, scene.steps, scene.age,
-                scene.progress(), sound, recorder, recording,
+                now - self._began, frames, self.restarts, self.hours, scene.number, scene.steps,
+                scene.age, scene.progress(), sound, recorder, recording,
             )  # fmt: skip
             link.send(vitals)
         for message in link.receive() if due or now < self._alert_until else ():

@@ -35,9 +35,8 @@ def listing(data: Path, before: int | None) -> dict[str, Any]:
          "deeds": life.deeds, "time": time and time.isoformat()}
         for life, _, time in reversed(hung)
     ]  # fmt: skip
-    if before is None:
-        before = hung[0].portrait.number if hung else 0
-    older = archive.lives(_LISTED + 1, before)[::-1]
+    first_hung = hung[0].portrait.number if hung else 0
+    older = archive.lives(_LISTED + 1, min(before or first_hung, first_hung))[::-1]
     return {"strip": strip, "older": older[:_LISTED], "more": len(older) > _LISTED}
 
 

@@ -13,6 +13,7 @@ class Vitals(NamedTuple):
     uptime: float
     frames: int
     restarts: int
+    hours: str | None
     life: int
     steps: int
     age: float

@@ -10,6 +10,7 @@ from datetime import datetime
 from wakepy import keep
 
 from desirelines import commands
+from desirelines.gallery.doors import Doors, doors
 from desirelines.gallery.ghost import haunted
 from desirelines.gallery.governor import Governor
 from desirelines.gallery.supervisor import PULSE, RESTARTS, follow_supervisor
@@ -23,13 +24,15 @@ log = logging.getLogger(__name__)
 _DUSK_SECONDS = 4.0
 _CLOSED_RATE = 4
 _SCREEN_SECONDS = 2.0
+_NOTICE_SECONDS = 20.0
+"""For how long a screen that has just come on says why it is dark."""
 
 
-def attend(plan: Plan, adapts: bool) -> bool:
+def attend(plan: Plan) -> bool:
     """Until told to stop. Returns whether it was the technician who said so."""
     with stop_signals() as stop, ExitStack() as stack:
         follow_supervisor(stop)
-        attendant = Attendant(Stage(stack, plan, keeps_take=False), plan.headless, adapts)
+        attendant = Attendant(Stage(stack, plan, keeps_take=False), plan)
         attendant.stage.remote.console.restarts = int(os.environ[RESTARTS])
         if not plan.headless and not stack.enter_context(keep.presenting(on_fail="pass")).active:
             log.info("This desktop cannot be asked to stay awake. Turn its screen saver off.")
@@ -42,30 +45,39 @@ def attend(plan: Plan, adapts: bool) -> bool:
         return attendant.stage.closing
 
 
+def _faded(level: float, up: bool, step: float) -> float:
+    return min(1.0, level + step) if up else max(0.0, level - step)
+
+
 class Attendant:
     def __init__(
-        self,
-        stage: Stage,
-        headless: bool,
-        adapts: bool,
-        today: Callable[[], datetime] = datetime.now,
+        self, stage: Stage, plan: Plan, today: Callable[[], datetime] = datetime.now
     ) -> None:
         self.stage = stage
-        self._wants_screen = not headless
+        self._wants_screen = not plan.headless
+        self._settings_file = plan.layers.file
         self._today = today
         settings = stage.show.settings
-        most = max(settings.gallery.most_particles, 100)
+        most = settings.gallery.most_particles
+        typed = (assignment.strip().lower() for _, assignment in plan.layers.assignments)
+        adapts = not any(each.startswith("particles.count") for each in typed)
         self.governor = Governor(settings.particles.count, most) if adapts else None
         self._pool = most if adapts else None
         self._no_screen = ""
         self._looked_for_screen = self._looked_at_hours = -1e9
-        self._open_since: datetime | None = datetime.min
-        self._daylight = float(settings.hours.open_since(today()) is not None)
+        self._doors = Doors(None, "")
+        self._daylight = 0.0
+        self._keep_hours()
+        self._daylight = float(self._is_open)
         self._last = time.monotonic()
         self._visited = self._born = stage.show.time
         self._life = stage.show.scene.number
         self._text_shown = 0.0
         stage.clock = Clock()
+
+    @property
+    def _is_open(self) -> bool:
+        return self._doors.open_since is not None
 
     def frame(self) -> None:
         stage, now = self.stage, time.monotonic()
@@ -76,12 +88,9 @@ class Attendant:
         if now - self._looked_at_hours > 0.5:
             self._looked_at_hours = now
             self._keep_hours()
-        change = passed / _DUSK_SECONDS
-        self._daylight = min(
-            1.0, max(0.0, self._daylight + (change if self._open_since else -change))
-        )
+        self._daylight = _faded(self._daylight, self._is_open, passed / _DUSK_SECONDS)
         ticks, display = stage.clock.due(), stage.display
-        if self._daylight or self._open_since or (display and display.is_attended):
+        if self._daylight or self._is_open or (display and display.is_attended):
             stage.advance(ticks)
             stage.show_frame(self._dressed(passed) if display else None, timed=bool(self.governor))
             if display and self.governor:
@@ -90,7 +99,9 @@ class Attendant:
             stage.clock.hold_to(stage.rate)
         else:
             stage.advance(0)
-            if display:
+            if display and now - self._looked_for_screen < _NOTICE_SECONDS:
+                stage.show_frame(self._dressed(passed))
+            elif display:
                 display.draw_black()
                 display.window.swap()
             stage.clock.hold_to(_CLOSED_RATE)
@@ -105,17 +116,18 @@ class Attendant:
 
     def _keep_hours(self) -> None:
         stage = self.stage
-        since = stage.show.settings.hours.open_since(self._today())
-        if since != self._open_since:
-            log.info("The gallery is %s.", "open" if since else "closed")
-        if since and since != self._open_since:
+        before = self._doors
+        self._doors = doors(stage.show.settings.hours, self._today(), self._settings_file)
+        if self._doors != before:
+            log.info("The gallery is %s.", self._doors.words)
+        if self._doors != before and self._is_open:
             for switch in (commands.Freeze, commands.Blackout, commands.Hold):
                 stage.obey(switch(False))
-        stage.loudness = 1.0 if since else self._daylight
-        self._open_since = since
+        stage.loudness = 1.0 if self._is_open else self._daylight
+        stage.remote.console.hours = self._doors.words
 
     def _dressed(self, passed: float) -> Frame:
-        """The show's frame, with the dusk, the ghost and the wall text."""
+        """The show's frame, with the dusk, and the ghost, the wall text or why it is dark."""
         from desirelines.render import signs
 
         show, display = self.stage.show, self.stage.display
@@ -130,9 +142,12 @@ class Attendant:
 
         reading = show.time - self._born < gallery.text_seconds and not show.dying
         reading &= alone > 5 or self._visited == 0
-        self._text_shown = min(1.0, max(0.0, self._text_shown + (passed if reading else -passed)))
+        self._text_shown = _faded(self._text_shown, reading, passed)
         shown = frame.shown * between(self._daylight, 0, 1)
-        if gallery.text.strip() and self._text_shown:
+        if not self._daylight and not self._is_open:
+            words = f"The gallery is {self._doors.words}."
+            frame = frame._replace(signs=(signs.notice(words, display.renderer.canvas.size),))
+        elif gallery.text.strip() and self._text_shown:
             world = display.renderer.layout(show.settings).world
             alpha = between(self._text_shown, 0, 1) * shown
             frame = frame._replace(

@@ -3,14 +3,15 @@
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from desirelines.archive import Archive
 from desirelines.control import access
 from desirelines.errors import UserError
+from desirelines.gallery.doors import UNTIMED, doors
 from desirelines.lock import sole_use
 from desirelines.settings.layers import Layers
 from desirelines.settings.sections import Settings, defaults
@@ -32,7 +33,9 @@ def examine(layers: Layers) -> Iterator[Finding]:
     def read_settings() -> str:
         nonlocal settings
         settings = layers.load()
-        return f"{layers.file}" if layers.file.exists() else f"Defaults; there is no {layers.file}."
+        if layers.file.exists():
+            return str(layers.file)
+        return f"Defaults. `desirelines prepare` writes a gallery's {layers.file}."
 
     checks: dict[str, Callable[[], str]] = {
         "Settings": read_settings,
@@ -42,7 +45,7 @@ def examine(layers: Layers) -> Iterator[Finding]:
         "Ports": lambda: _ports(settings, layers.data),
         "Disk": lambda: _disk(layers.data),
         "Archive": lambda: _archive(layers.data),
-        "Clock": lambda: f"{time.strftime('%A %H:%M %Z')}. Opening hours go by this.",
+        "Clock": lambda: _clock(settings, layers.file),
     }
     for subject, check in checks.items():
         try:
@@ -64,11 +67,12 @@ def _graphics(settings: Settings) -> str:
 
 
 def _screens(settings: Settings) -> str:
-    from desirelines.stage.window import NoScreen, monitor_named, monitors
+    from desirelines.stage.window import NoScreen, mode_of, monitor_named, monitors
 
     try:
         monitor_named(settings.screen.monitor)
-        return f"{', '.join(monitors())}. Choose one with screen.monitor."
+        listed = ", ".join(f'"{name}" ({mode_of(each)})' for name, each in monitors().items())
+        return f"{listed}. Choose one with screen.monitor."
     except NoScreen as reason:
         raise UserError(
             f"No screen ({reason}). Switch it on, run this in the desktop's session, "
@@ -128,3 +132,14 @@ def _archive(data: Path) -> str:
             f"{error} The piece plays on without it; to keep it, upgrade or restore a copy."
         ) from None
     return f"The last life is number {latest[0].portrait.number}." if latest else "Empty so far."
+
+
+def _clock(settings: Settings, file: Path) -> str:
+    now = datetime.now()
+    reading, state = f"{now.astimezone():%A %Y-%m-%d %H:%M %Z}", doors(settings.hours, now, file)
+    if state == UNTIMED:
+        raise UserError(
+            f"{reading} is before {file} was saved, so opening hours are not kept. "
+            "Set the clock; or if it is right, save that file again."
+        )
+    return f"{reading}. By that, the gallery is {state.words}."

@@ -17,8 +17,13 @@ from pathlib import Path
 
 import psutil
 
+from desirelines.lock import sole_use
+from desirelines.settings.layers import Layers
+
 log = logging.getLogger(__name__)
 
+PROGRAM = (sys.executable, "-P", "-m", "desirelines")
+"""This installation, whatever the PATH and whatever lies in the working folder."""
 PULSE = "\x06"
 QUIT = 3
 """The exit status with which the child says that the technician has ended the show."""
@@ -49,8 +54,15 @@ def keep_logs(data: Path) -> None:
     logging.getLogger().addHandler(handler)
 
 
-def supervise(arguments: list[str], memory_mb: int, seconds: float | None) -> None:
+def supervise(arguments: list[str], layers: Layers, seconds: float | None) -> None:
     """Until `seconds` have passed, the technician quits, or SIGINT or SIGTERM comes."""
+    with sole_use(layers.data):
+        keep_logs(layers.data)
+        log.info("The gallery starts. Its log is in %s.", layers.data / "logs")
+        _keep_going(arguments, layers.load().gallery.memory, seconds)
+
+
+def _keep_going(arguments: list[str], memory_mb: int, seconds: float | None) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -79,11 +91,12 @@ def supervise(arguments: list[str], memory_mb: int, seconds: float | None) -> No
 class _Piece:
     def __init__(self, arguments: list[str], restarts: int, memory_mb: int) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-X", "faulthandler", "-m", "desirelines", *arguments],
+            [*PROGRAM, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {RESTARTS: str(restarts), "PYTHONIOENCODING": "utf-8"},
+            env=os.environ
+            | {RESTARTS: str(restarts), "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1"},
             encoding="utf-8",
             errors="replace",
         )
@@ -151,9 +164,8 @@ class _Piece:
 def follow_supervisor(stop: threading.Event) -> None:
     """In the child: stop when the supervisor says so or is gone, even if frames are stuck."""
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(
-            1, signal.SIGKILL
-        )  # PR_SET_PDEATHSIG works on a stopped process too
+        # PR_SET_PDEATHSIG, which works on a stopped process too.
+        ctypes.CDLL(None).prctl(1, signal.SIGKILL)
 
     def wait() -> None:
         os.read(sys.stdin.fileno(), 1)

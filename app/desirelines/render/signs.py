@@ -38,6 +38,37 @@ def table(rows: tuple[tuple[str, str], ...], world: Rect) -> Sign:
     return Sign(card(ground, 0.6 * size).array(), tuple(labels))
 
 
+def notice(words: str, size: tuple[int, int]) -> Sign:
+    """One line in the top right corner, where the help does not cover it."""
+    height = size[0] / 70
+    label = Label(words, size[0] - height, 2 * height, height, align=1, italic=True, ink=Ink.WARM)
+    return Sign(Marks().array(), (label,))
+
+
+def targets(
+    world: Rect, grid: tuple[int, int], aims: list[tuple[float, float, float]],
+    hands: list[tuple[float, float]],
+) -> Sign:  # fmt: skip
+    """For a tracker's calibration: the cells, targets each with its share done, and hands.
+
+    Places are 0..1 over the world.
+    """
+    marks, unit = Marks(), world.height / 12
+    left, top, right, bottom = world.x, world.y, world.x + world.width, world.y + world.height
+    across, down = np.linspace(left, right, grid[0] + 1), np.linspace(top, bottom, grid[1] + 1)
+    line = max(0.5, unit / 120)
+    marks.line(across, top, across, bottom, line, Ink.COOL, 0.7)
+    marks.line(left, down, right, down, line, Ink.COOL, 0.7)
+    for x, y, done in aims:
+        at = left + x * world.width, top + y * world.height
+        marks.disc(*at, 0.1 * unit, Ink.WARM, 1)
+        marks.ring(*at, 0.7 * unit, 2 * line, Ink.PAPER, 1)
+        marks.ring(*at, 0.7 * unit, 8 * line, Ink.WARM, done > 0, share=done)
+    for x, y in hands:
+        marks.ring(left + x * world.width, top + y * world.height, unit / 2, 5 * line, Ink.HAND, 1)
+    return Sign(marks.array())
+
+
 def test_card(size: tuple[int, int], chosen: tuple[float, float]) -> Sign:
     """Squares, circles, greys that should all differ, and a ring at the chosen corner."""
     (width, height), unit = size, min(size) / 12

@@ -1,6 +1,7 @@
 """The sections that only `desirelines gallery` heeds."""
 
 import re
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -65,13 +66,18 @@ class Hours(Section):
 
     def open_since(self, now: datetime) -> datetime | None:
         """When the period that `now` lies in began, or None if it is closed."""
+        return next((start for start, end in self._on(now, (0, -1)) if start <= now < end), None)
+
+    def opens_next(self, now: datetime) -> datetime | None:
+        """None if it never does."""
+        return min((start for start, _ in self._on(now, range(8)) if start > now), default=None)
+
+    def _on(self, now: datetime, days_on: Iterable[int]) -> Iterator[tuple[datetime, datetime]]:
         days = [text for _, text in self]
         today = now.replace(hour=0, minute=0, second=0, microsecond=0)
-        for midnight in (today, today - _DAY):
+        for midnight in (today + each * _DAY for each in days_on):
             for start, end in periods(days[midnight.weekday()]):
-                if midnight + start <= now < midnight + end:
-                    return midnight + start
-        return None
+                yield midnight + start, midnight + end
 
 
 def _font_file(name: str, info: ValidationInfo) -> str:

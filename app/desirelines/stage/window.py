@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 _ARROWS = {glfw.KEY_UP: "up", glfw.KEY_RIGHT: "right", glfw.KEY_DOWN: "down", glfw.KEY_LEFT: "left"}
 _KEY_NAMES = _ARROWS | {
     glfw.KEY_SPACE: "space", glfw.KEY_TAB: "tab", glfw.KEY_ENTER: "enter",
-    glfw.KEY_ESCAPE: "escape", glfw.KEY_F11: "f", glfw.KEY_F1: "h",
+    glfw.KEY_ESCAPE: "escape", glfw.KEY_F11: "f", glfw.KEY_F1: "h", glfw.KEY_KP_ENTER: "enter",
     **{glfw.KEY_0 + digit: str(digit) for digit in range(10)},
 }  # fmt: skip
 
@@ -60,6 +60,11 @@ def monitors() -> dict[str, Any]:
         name = glfw.get_monitor_name(monitor).decode()
         found[f"{name} ({len(found) + 1})" if name in found else name] = monitor
     return found
+
+
+def mode_of(monitor: Any) -> str:
+    mode = glfw.get_video_mode(monitor)
+    return "{}x{}".format(*mode.size) + f" at {mode.refresh_rate} Hz" * bool(mode.refresh_rate)
 
 
 def monitor_named(name: str) -> Any:

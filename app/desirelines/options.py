@@ -1,0 +1,120 @@
+"""The options that commands share. Their docstrings are the help, so this imports little."""
+
+import logging
+import math
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from desirelines.files import data_folder
+
+if TYPE_CHECKING:
+    from desirelines.settings.layers import Layers
+    from desirelines.settings.sections import Settings
+    from desirelines.show.takes import Take
+
+log = logging.getLogger(__name__)
+
+_LATEST = 86_400
+
+
+def _up_to(limit: float) -> Parameter:
+    def check(_: type, value: float | None) -> None:
+        if value is not None and not 0 <= value <= limit:
+            raise ValueError(f"Seconds run from 0 to {limit}.")
+
+    return Parameter(validator=check)
+
+
+At = Annotated[float, _up_to(_LATEST)]
+Count = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))]
+LifeNumber = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=2**62))]
+
+
+def with_seed(settings: "Settings") -> "Settings":
+    """A fresh seed, which is logged, unless the settings name one."""
+    from desirelines.settings.sections import FRESH_SEED
+
+    if settings.life.seed == FRESH_SEED:
+        settings = settings.changed("life.seed", secrets.randbelow(10**9))
+        log.info("Seed %d", settings.life.seed)
+    return settings
+
+
+@Parameter(name="*", group="Settings")
+@dataclass(frozen=True)
+class Options:
+    config: Path | None = None
+    """The settings file. Without it, settings.toml in the data folder, if there is one."""
+    preset: str | None = None
+    """A preset's name, such as original."""
+    set: list[str] | None = None
+    """section.name=value, as often as needed. `desirelines settings` lists them."""
+    scene: str | None = None
+    """Short for life.scene."""
+    seed: str | None = None
+    """Short for life.seed."""
+    size: str | None = None
+    """Short for screen.size, as WIDTHxHEIGHT."""
+    particles: str | None = None
+    """Short for particles.count."""
+    allow: list[str] | None = None
+    """Short for network.allow: an address or subnet that may control the piece. Repeatable."""
+    data: Path | None = None
+    """The folder for everything that the program stores."""
+
+    def layers(self, *extra: tuple[str, str]) -> "Layers":
+        from desirelines.settings.layers import Layers
+
+        short = {
+            "scene": "life.scene", "seed": "life.seed",
+            "size": "screen.size", "particles": "particles.count",
+        }  # fmt: skip
+        assignments = [("--scene", "life.playlist=[]")] if self.scene else []
+        assignments += [(f"--set {each}", each) for each in self.set or ()]
+        for option, name in short.items():
+            if (value := getattr(self, option)) is not None:
+                assignments.append((f"--{option} {value}", f"{name}={value}"))
+        if self.allow:
+            assignments.append(("--allow", f"network.allow={','.join(self.allow)}"))
+        return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
+
+    def as_words(self) -> list[str]:
+        """A command line that means the same from any folder."""
+        return [
+            f"--{name}={each.absolute() if isinstance(each, Path) else each}"
+            for name, value in vars(self).items()
+            if value is not None
+            for each in (value if isinstance(value, list) else [value])
+        ]
+
+    def seeded(self, *extra: tuple[str, str]) -> "Settings":
+        return with_seed(self.layers(*extra).load())
+
+    def take(self, file: Path | None) -> "Take":
+        """The take in `file` with the look that these options ask for, or an untouched show's."""
+        settings = self.layers().load() if file else self.seeded()
+        from desirelines.export.playback import restaged, untouched
+        from desirelines.show.takes import read_take
+
+        return (
+            restaged(read_take(file), settings, self.layers().look())
+            if file
+            else untouched(settings)
+        )
+
+
+@Parameter(name="*", group="Playing")
+@dataclass(frozen=True)
+class Playing:
+    fullscreen: bool = False
+    """Fill the screen, as a gallery always does."""
+    headless: bool = False
+    """Open no window."""
+    monitor: bool = False
+    """Print each OSC message, and what became of it."""
+    seconds: Annotated[float | None, _up_to(math.inf)] = None
+    """Stop after this long."""
