@@ -3,6 +3,7 @@
 import { $, figure, make } from "./dom.js";
 
 const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
+const AS_PLANNED = /^(open$|closed until)/;
 
 function duration(seconds) {
   const at = UNITS.findIndex(([, length]) => seconds >= length);
@@ -27,7 +28,7 @@ export function health(line) {
     document.body.classList.toggle("recording", status.recording);
     const rows = [
       ["frames", status.ok ? `${Math.round(status.frame_rate)} a second` : "stopped", !status.ok],
-      ...(status.hours ? [["gallery", status.hours, status.hours !== "open"]] : []),
+      ...(status.hours ? [["gallery", status.hours, !AS_PLANNED.test(status.hours)]] : []),
       ["uptime", duration(status.uptime)],
       ["restarts", `${status.restarts || "none"}`, status.restarts],
       ["sound", status.sound],

@@ -97,7 +97,12 @@ def test_calibrate_saves_corners_that_fit_the_picture_as_it_is_projected(desktop
         red, _, blue = np.asarray(ImageGrab.grab(xdisplay=desktop["DISPLAY"])).T.astype(int)
         warm = (red > 200) & (blue < 130)
         warm[SCREEN[0] // 5 : -SCREEN[0] // 5] = False  # the words
-        found = warm.any() and tuple((np.argwhere(warm).mean(axis=0) / SCREEN).tolist())
+        fills_screen = blue[29:32].max(axis=0).min() > 40  # the world's edge runs its whole height
+        found = (
+            fills_screen
+            and warm.any()
+            and tuple((np.argwhere(warm).mean(axis=0) / SCREEN).tolist())
+        )
         return found and dist(found, hand) > 0.2 and found
 
     hand = (0.5, 0.5)

@@ -25,7 +25,7 @@ from desirelines.settings.gallery import Hours
 from desirelines.settings.layers import Layers
 from desirelines.settings.save import save_settings
 from desirelines.stage.display import Display
-from desirelines.stage.live import Plan, Stage
+from desirelines.stage.live import Plan
 from desirelines.stage.window import Mouse
 from desktops import SCREEN, Piece, x_server
 from pieces import OFF, Running, eventually
@@ -73,7 +73,7 @@ def test_it_idles_when_closed_and_opening_clears_a_freeze_and_a_blackout(tmp_pat
     now = [monday(17)]
     with ExitStack() as stack:
         plan = Plan(layers, layers.load(), headless=True)
-        stage = Stage(stack, plan, keeps_take=False)
+        stage = attendant.GalleryStage(stack, plan, keeps_take=False)
         keeper = attendant.Attendant(stage, plan, today=lambda: now[0])
 
         def play(seconds):
@@ -91,6 +91,8 @@ def test_it_idles_when_closed_and_opening_clears_a_freeze_and_a_blackout(tmp_pat
         assert (frames <= 5, ticks, stage.loudness) == (True, 0, 0)
         assert stage.show.frozen
         assert stage.remote.console.hours == "closed until Tuesday 00:00"
+        stage.obey(commands.MoveHand(0, 0.5, 0.5))
+        assert not stage.show.hands, "the night's touches do not wait for the morning"
         now[0] = monday(10, days_on=7)
         assert play(1.2)[1] > 0
         assert (stage.show.frozen, stage.show.blackout, stage.loudness) == (False, False, 1)

@@ -32,7 +32,7 @@ def attend(plan: Plan) -> bool:
     """Until told to stop. Returns whether it was the technician who said so."""
     with stop_signals() as stop, ExitStack() as stack:
         follow_supervisor(stop)
-        attendant = Attendant(Stage(stack, plan, keeps_take=False), plan)
+        attendant = Attendant(GalleryStage(stack, plan, keeps_take=False), plan)
         attendant.stage.remote.console.restarts = int(os.environ[RESTARTS])
         if not plan.headless and not stack.enter_context(keep.presenting(on_fail="pass")).active:
             log.info("This desktop cannot be asked to stay awake. Turn its screen saver off.")
@@ -45,13 +45,22 @@ def attend(plan: Plan) -> bool:
         return attendant.stage.closing
 
 
+class GalleryStage(Stage):
+    asleep = False
+    """Time stands still, so a night's touches would all take effect at opening."""
+
+    def obey(self, command: commands.Command) -> None:
+        if not (self.asleep and isinstance(command, commands.MoveHand | commands.ShockAt)):
+            super().obey(command)
+
+
 def _faded(level: float, up: bool, step: float) -> float:
     return min(1.0, level + step) if up else max(0.0, level - step)
 
 
 class Attendant:
     def __init__(
-        self, stage: Stage, plan: Plan, today: Callable[[], datetime] = datetime.now
+        self, stage: GalleryStage, plan: Plan, today: Callable[[], datetime] = datetime.now
     ) -> None:
         self.stage = stage
         self._wants_screen = not plan.headless
@@ -90,7 +99,8 @@ class Attendant:
             self._keep_hours()
         self._daylight = _faded(self._daylight, self._is_open, passed / _DUSK_SECONDS)
         ticks, display = stage.clock.due(), stage.display
-        if self._daylight or self._is_open or (display and display.is_attended):
+        stage.asleep = not (self._daylight or self._is_open or (display and display.is_attended))
+        if not stage.asleep:
             stage.advance(ticks)
             stage.show_frame(self._dressed(passed) if display else None, timed=bool(self.governor))
             if display and self.governor:

@@ -40,7 +40,7 @@ def table(rows: tuple[tuple[str, str], ...], world: Rect) -> Sign:
 
 def notice(words: str, size: tuple[int, int]) -> Sign:
     """One line in the top right corner, where the help does not cover it."""
-    height = size[0] / 70
+    height = max(size) / 70
     label = Label(words, size[0] - height, 2 * height, height, align=1, italic=True, ink=Ink.WARM)
     return Sign(Marks().array(), (label,))
 
