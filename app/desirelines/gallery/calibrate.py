@@ -41,9 +41,13 @@ def calibrate(layers: Layers) -> None:
         log.info("Nothing was saved.")
 
 
+def _for_tracker(x: float, y: float) -> Point:
+    return _REACH * (2 * x - 1), _REACH * (2 * y - 1)
+
+
 def _sighted(layers: Layers, settings: Settings) -> tuple[Point, ...] | None:
     """The corners, if the technician accepts some."""
-    everywhere = tuple((_REACH * (2 * x - 1), _REACH * (2 * y - 1)) for x, y in SQUARE)
+    everywhere = tuple(_for_tracker(*corner) for corner in SQUARE)
     settings = settings.with_values({
         "hands.corners": everywhere, "console.port": 0, "screen.test_card": False,
         "life.seed": 1, "particles.count": 100,
@@ -55,6 +59,7 @@ def _sighted(layers: Layers, settings: Settings) -> tuple[Point, ...] | None:
             raise UserError(f"There is no screen to show the targets on ({reason}).") from None
         remote = stack.enter_context(closing(Remote(layers, settings, monitor=False)))
         show = Show(first_opening(settings))
+        frame = show.frame()
         display, sighting, clock = Display(window, show, False, None), Sighting(), Clock()
         log.info("Hold a hand on each target in turn.")
         while not stop.is_set() and not window.asked_to_close():
@@ -62,8 +67,7 @@ def _sighted(layers: Layers, settings: Settings) -> tuple[Point, ...] | None:
             now = time.monotonic()
             for command in remote.commands():
                 if isinstance(command, MoveHand):
-                    place = _REACH * (2 * command.x - 1), _REACH * (2 * command.y - 1)
-                    sighting.move(command.hand, place, now)
+                    sighting.move(command.hand, _for_tracker(command.x, command.y), now)
                 elif isinstance(command, LiftHand):
                     sighting.lift(command.hand)
             pressed = {each.key for each in window.poll() if isinstance(each, Press)}
@@ -73,11 +77,10 @@ def _sighted(layers: Layers, settings: Settings) -> tuple[Point, ...] | None:
                 return sighting.corners
             if "x" in pressed:
                 sighting.again(now)
-            columns, rows = grid = show.scene.grid
-            world = display.renderer.layout(settings).world.fitted(columns / rows)
-            shown = _signs(sighting, now, world, grid)
+            world = display.renderer.layout(settings).rect(frame.panels[0])
+            shown = _signs(sighting, now, world, show.scene.grid)
             curtain = signs.curtain(display.renderer.canvas.size, 1)
-            display.draw(show.frame()._replace(signs=(curtain, *shown)))
+            display.draw(frame._replace(signs=(curtain, *shown)))
             window.swap()
             clock.hold_to(_RATE)
     return None
