@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import time
 
 import numpy as np
 from scipy import signal
@@ -13,6 +12,7 @@ from desirelines.score import Note, Score
 from desirelines.settings.sections import declarations
 from desirelines_sound.cues import RATE, Layout
 from desirelines_sound.synth import Synth
+from pieces import eventually
 
 NO_PORTS = [f"--set={name}=0" for name in declarations() if name.endswith(".port")]
 
@@ -69,13 +69,6 @@ def decode(path, speakers=2):
     line = ["ffmpeg", "-v", "error", "-i", path, "-f", "f32le", "-"]
     raw = subprocess.run(line, capture_output=True, check=True).stdout
     return np.frombuffer(raw, np.float32).reshape(-1, speakers)
-
-
-def eventually(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 class Room:

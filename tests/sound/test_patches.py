@@ -14,7 +14,8 @@ from pythonosc.osc_bundle_builder import OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 
 from desirelines_sound.cues import RATE, VOICES
-from listening import decibels, eventually, follow, notes
+from listening import decibels, follow, notes
+from pieces import eventually, free_port
 from visitors import new_show
 
 PATCHES = Path(__file__).parents[2] / "sound" / "patches"
@@ -40,12 +41,6 @@ s.recBufSize = 16384;
 "desirelines.scd".load;
 s.doWhenBooted({ s.record("heard.wav".absolutePath, numChannels: 2) }, 600);
 """
-
-
-def free_port():
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Studio(ExitStack):
@@ -85,7 +80,7 @@ class Studio(ExitStack):
         return np.frombuffer(data[: len(data) // 8 * 8], np.float32).reshape(-1, 2)
 
     def perform(self):
-        eventually(lambda: "listening" in self.said() and (self.folder / "heard.wav").exists(), 40)
+        eventually(lambda: "listening" in self.said() and (self.folder / "heard.wav").exists())
         out = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
 
         def send(address, *values):
@@ -103,7 +98,7 @@ class Studio(ExitStack):
             send("/note", voice, 62.0, 0.2, 0.5, 0.5, 600.0)
         send("/event/panic", 0.0, 0.0, 0.0)
         ended = len(self.heard())
-        eventually(lambda: len(self.heard()) > ended + 1.5 * RATE, 40)
+        eventually(lambda: len(self.heard()) > ended + 1.5 * RATE)
         samples = self.heard()
         assert -40 < decibels(samples[ended - RATE : ended]) < -12
         assert abs(samples).max() < 0.71

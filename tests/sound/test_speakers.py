@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ import pytest
 
 from desirelines.stage.speakers import Speakers
 from desirelines_sound.cues import RATE
-from listening import NO_PORTS, Room, decibels, eventually
-from pieces import Headless
+from listening import NO_PORTS, Room, decibels
+from pieces import Headless, eventually
 from visitors import settings
 
 
@@ -93,7 +94,7 @@ def test_it_follows_settings_counts_underruns_and_survives_a_hang(room, monkeypa
         reaches("playing on pulse", present)
         (hung,) = players()
         before = speakers.underruns
-        eventually(lambda: stumble(hung) or speakers.underruns > before, 30)
+        eventually(lambda: stumble(hung) or speakers.underruns > before)
         hung.suspend()
         reaches("silent: the device does not answer", present)
         reaches("playing", present)
@@ -114,6 +115,31 @@ def test_without_portaudio_it_says_so_once(tmp_path, monkeypatch, caplog):
         time.sleep(0.02)
     speakers.close()
     assert caplog.text.count("PortAudio is not installed") == 1
+
+
+FICKLE = """
+from pathlib import Path
+class PortAudioError(Exception): pass
+class default: device = -1, -1
+def _terminate(): pass
+def _initialize(): DEVICES[:] = Path(__file__).with_name("plugged").read_text().split()
+def query_devices(): return [{"name": n, "index": 0, "max_output_channels": 2} for n in DEVICES]
+DEVICES = []
+"""
+
+
+def test_one_process_waits_for_a_device_and_sees_those_that_come(tmp_path, monkeypatch, caplog):
+    def says(words):
+        eventually(lambda: speakers.play([], 0, chosen) or words in speakers.status)
+        return set(psutil.Process().children())
+
+    (tmp_path / "sounddevice.py").write_text(FICKLE)
+    (tmp_path / "plugged").write_text("kazoo")
+    monkeypatch.syspath_prepend(tmp_path)
+    with closing(Speakers(chosen := settings(sound__device="organ"))) as speakers:
+        first = says("there is no sound device")
+        assert says("there are 'kazoo'") == first
+    assert caplog.text.count("silently") == 1
 
 
 def test_the_frame_loop_loads_nothing_heavy_for_it():

@@ -7,14 +7,20 @@ from collections.abc import Iterable
 
 from desirelines.child import Child
 from desirelines.settings.sections import Settings
-from desirelines.stage.speakers_child import Batch, Outlet, Report, serve
+from desirelines.stage.speakers_child import (
+    FIRST_RETRY,
+    SLOWEST_RETRY,
+    Batch,
+    Outlet,
+    Report,
+    serve,
+)
 from desirelines_sound.cues import Cue, Mix
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = {"starting": 30.0, "compiling": 300.0, "opening": 15.0, "playing": 3.0}
+_PATIENCE = {"starting": 30.0, "waiting": 30.0, "compiling": 300.0, "opening": 15.0, "playing": 3.0}
 """Seconds without a report, in each state, after which the child counts as hung."""
-_FIRST_RETRY, _SLOWEST_RETRY = 0.5, 8.0
 _STEADY = 1.0
 """A device has come back once it has played for this long."""
 _FAREWELL = 1.5
@@ -22,7 +28,7 @@ _FAREWELL = 1.5
 
 
 class Speakers:
-    """Owns the process that plays, and starts it again for as long as the device is missing."""
+    """Owns the process that plays, and starts it again if it fails or hangs."""
 
     def __init__(self, settings: Settings) -> None:
         self.status = "off"
@@ -35,7 +41,7 @@ class Speakers:
         self._mix: list[Mix] = []
         self._state = "starting"
         self._heard = self._entered = self._retry_at = 0.0
-        self._retry = _FIRST_RETRY
+        self._retry = FIRST_RETRY
         self._complained = False
         self.play((), 0.0, settings)
 
@@ -79,7 +85,7 @@ class Speakers:
         if outlet != self._outlet:
             self._dismiss(clock)
             self._outlet, self.status = outlet, "starting" if outlet else "off"
-            self._retry_at, self._retry, self._complained = clock, _FIRST_RETRY, False
+            self._retry_at, self._retry, self._complained = clock, FIRST_RETRY, False
 
     def _start(self, outlet: Outlet, clock: float) -> None:
         self._state, self._heard = "starting", clock
@@ -98,11 +104,13 @@ class Speakers:
             if report.state != self._state:
                 self._entered = clock
             self._state, self._heard = report.state, clock
-            if report.state == "playing":
+            if report.state == "waiting":
+                self._complain(report.detail)
+            elif report.state == "playing":
                 self.status = f"playing on {report.detail}"
                 if self._retry_at and clock - self._entered >= _STEADY:
                     log.info("The sound is %s.", self.status)
-                    self._retry_at, self._retry, self._complained = 0.0, _FIRST_RETRY, False
+                    self._retry_at, self._retry, self._complained = 0.0, FIRST_RETRY, False
         if not child.link.open:
             self._fail("the synth has stopped", clock)
         elif clock - self._heard > _PATIENCE[self._state]:
@@ -110,13 +118,16 @@ class Speakers:
 
     def _fail(self, reason: str, clock: float, for_good: bool = False) -> None:
         self._dismiss(clock, gently=False)
+        self._complain(reason, for_good)
+        self._retry_at = math.inf if for_good else clock + self._retry
+        self._retry = min(SLOWEST_RETRY, 2 * self._retry)
+
+    def _complain(self, reason: str, for_good: bool = False) -> None:
         self.status = f"silent: {reason}"
         if not self._complained:
             until = "" if for_good else " until it can be heard"
             log.warning("The piece plays silently%s: %s.", until, reason)
         self._complained = True
-        self._retry_at = math.inf if for_good else clock + self._retry
-        self._retry = min(_SLOWEST_RETRY, 2 * self._retry)
 
     def _dismiss(self, clock: float, gently: bool = True) -> None:
         """A child that plays fades out when its link closes. Any other has nothing to finish."""
