@@ -125,7 +125,7 @@ def test_a_killed_show_leaves_its_take(tmp_path):
     ("change", "words"),
     [
         ({"kind": "other"}, "not a take"),
-        ({"format": 2}, "newer version"),
+        ({"format": 3}, "newer version"),
         ({"settings": {"look.glow": 99}}, "damaged"),
         ({"settings": {"network.visitors": True}}, "damaged"),
         ({"settings": {"dyna.map": "/etc/passwd"}}, "damaged"),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from desirelines.errors import UserError
 from desirelines.export.playback import Playback
 from desirelines.scenes.contract import TICKS_PER_SECOND
-from desirelines.show.takes import Take
+from desirelines.show.takes import Take, Told
 
 LONGEST = 86_400
 """Seconds."""
@@ -72,12 +72,12 @@ def frame_range(text: str | None, frames: int) -> range:
     return chosen
 
 
-def end_of_lives(take: Take, start: Fraction, lives: int, latest: float) -> Fraction:
+def end_of_lives(take: Take, start: Fraction, lives: int, latest: float, told: Told) -> Fraction:
     """When the ceremony ends for the last of `lives`, counted from the one alive at `start`."""
-    playback = Playback(take, quiet=True)
-    playback.advance_to(float(start))
+    playback = Playback(take)
+    playback.advance_to(float(start), told)
     show = playback.show
-    if not take.commands and not show.settings.life.tempo:
+    if not take.ticks and not show.settings.life.tempo:
         raise UserError("With life.tempo at 0 no life ends. Give the length with --seconds.")
     first = show.scene.number
     while show.scene.number < first + lives:

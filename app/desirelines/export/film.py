@@ -15,7 +15,7 @@ from desirelines.export.cut import Cut
 from desirelines.export.playback import Playback
 from desirelines.export.progress import Progress
 from desirelines.export.readback import Readback
-from desirelines.export.run_up import SEAMLESS, run_up, seamless_frames
+from desirelines.export.run_up import SEAMLESS, run_up, seamless_frames, seek
 from desirelines.render.particles import LONGEST_FRAME, LONGEST_LIFE
 from desirelines.render.renderer import Renderer
 from desirelines.show.takes import Take
@@ -65,6 +65,8 @@ def _drawn(
     playback, last = Playback(take), None
     for number in frames:
         time = cut.time(number)
+        if last is None:
+            seek(take, time, progress)
         gap = 0 if last is None else (number - last) * steps
         # A gap that is shorter than a run-up is drawn through.
         if not gap or (gap > LONGEST_LIFE * rate and gap > seamless_frames(take, time, rate)):

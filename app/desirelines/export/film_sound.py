@@ -1,24 +1,20 @@
 """A film's sound: the synth's or a file's, cut and faded with the picture."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
-from pathlib import Path
 from typing import Protocol
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.errors import UserError
 from desirelines.export.cut import Cut
 from desirelines.export.movie import samples_before
 from desirelines.export.playback import Playback
 from desirelines.export.soundtrack import Soundtrack
 from desirelines.picture import Floats
 from desirelines.scenes.contract import TICK
-from desirelines.show.takes import Take
+from desirelines.show.takes import Take, Told
 from desirelines_sound.cues import RATE, Layout
 
 _LAST_FADE = 0.01
@@ -37,10 +33,11 @@ class Source(Protocol):
 class Synthesised:
     """The show's own sound, from a playback of its own. After `end` it only dies away."""
 
-    def __init__(self, take: Take, end: Fraction, layout: Layout, quiet: bool) -> None:
+    def __init__(self, take: Take, end: Fraction, layout: Layout) -> None:
         self.begins, self.channels = 0, layout.speakers
-        self._playback = Playback(take, lambda _, events: self._track.feed(events), quiet)
-        self._track: Soundtrack = Soundtrack(self._playback.show, layout)
+        self._playback = Playback(take)
+        self._track = Soundtrack(self._playback.show, layout)
+        self._playback.heard = self._track.feed
         # The tick that ends on `end` may be the next life's first.
         self._last = float(end) - TICK
         self._read = 0
@@ -51,53 +48,10 @@ class Synthesised:
         return self._track.pull(count)
 
 
-class Borrowed:
-    """A file's sound as stereo, beginning `offset` seconds after the show does."""
-
-    def __init__(self, path: Path, offset: float, cut: Cut) -> None:
-        self.begins, self.channels = round(offset * RATE), 2
-        self._pieces = _decoded(path)
-        first = next(self._pieces, None)
-        if first is None:
-            raise UserError(f"{path} has no sound in it.")
-        self._spare = first
-        with av.open(f"file:{path}") as file:
-            seconds = file.duration / av.time_base if file.duration else math.inf
-        if offset >= cut.time(cut.frames) or offset + seconds <= cut.start:
-            raise UserError(
-                f"None of {path} falls in the film. --audio-offset is where it begins on the "
-                f"show's clock, so give {float(cut.start):g} to begin it with the picture."
-            )
-
-    def read(self, count: int) -> Floats:
-        pieces, have = [self._spare], len(self._spare)
-        while have < count:
-            pieces.append(next(self._pieces, np.zeros((count - have, 2), np.float32)))
-            have += len(pieces[-1])
-        joined = np.concatenate(pieces)
-        self._spare = joined[count:]
-        return joined[:count]
-
-
-def _decoded(path: Path) -> Iterator[Floats]:
-    try:
-        with av.open(f"file:{path}") as file:
-            for stream in file.streams.audio[:1]:
-                # The resampler would turn one channel down as it spread it over two.
-                channels = min(2, stream.channels)
-                resampler = av.AudioResampler("flt", ("mono", "stereo")[channels - 1], RATE)
-                for frame in chain(file.decode(stream), [None]):
-                    for piece in resampler.resample(frame):
-                        samples = np.nan_to_num(piece.to_ndarray().reshape(-1, channels))
-                        yield np.repeat(samples, 2 // channels, axis=1).astype(np.float32)
-    except av.FFmpegError as error:
-        raise UserError(f"Cannot read sound from {path}: {error.strerror}.") from None
-
-
 class FilmSound:
     """The samples under each frame are the same, whichever frame is asked for first."""
 
-    def __init__(self, source: Source, cut: Cut, winding: Callable[[int, int], None]) -> None:
+    def __init__(self, source: Source, cut: Cut, winding: Told) -> None:
         """`winding` hears the seconds done and to do, while it passes over what comes before."""
         self._source = source
         self._cut = cut
@@ -121,7 +75,7 @@ class FilmSound:
         samples *= (rising * falling)[:, None]
         return samples
 
-    def pieces(self, frames: range, done: Callable[[int, int], None]) -> Iterator[Floats]:
+    def pieces(self, frames: range, done: Told) -> Iterator[Floats]:
         """All that is under `frames`, about a second at a time."""
         step = math.ceil(self._cut.rate)
         for at in range(0, len(frames), step):

@@ -8,7 +8,7 @@ from desirelines.export.cards import card_lines
 from desirelines.export.cut import LONGEST, Cut, end_of_lives, exact, frame_rate
 from desirelines.export.request import Request
 from desirelines.scenes.contract import TICKS_PER_SECOND
-from desirelines.show.takes import Take
+from desirelines.show.takes import Take, Told
 
 _CARD_SECONDS = 4
 _CARD_FADE = 1.0
@@ -27,12 +27,14 @@ def check(request: Request) -> None:
         raise UserError("Give the length with --seconds or with --lives, not both.")
     if request.audio_offset is not None and not request.audio:
         raise UserError("--audio-offset needs --audio FILE.")
+    if request.audio_live and not (request.audio and request.take):
+        raise UserError("--audio-live needs --audio FILE, and the --take of the same show.")
     if request.audio and request.silent:
         raise UserError("Choose --audio or --silent, not both.")
     frame_rate(request.fps)
 
 
-def plan(request: Request, take: Take, ring_out: float = 0.0) -> Cut:
+def plan(request: Request, take: Take, ring_out: float, seeking: Told) -> Cut:
     """`ring_out` is the least time to leave after a last life, for its sound to die away."""
     rate, start = frame_rate(request.fps), exact(request.start)
     title = card_lines("--title", request.title)
@@ -59,7 +61,7 @@ def plan(request: Request, take: Take, ring_out: float = 0.0) -> Cut:
     elif request.take and request.lives is None:
         frames = math.ceil((lead + latest - start + tail) * rate)
     else:
-        end = end_of_lives(take, start, request.lives or 1, float(latest))
+        end = end_of_lives(take, start, request.lives or 1, float(latest), seeking)
         tail = max(tail, round(exact(ring_out) * rate) / rate)
         frames = math.floor((lead + end - start + tail) * rate)
 

@@ -17,10 +17,12 @@ from numpy.typing import NDArray
 
 from desirelines.errors import UserError
 from desirelines.export import formats
+from desirelines.export.borrowed import Borrowed, Placing
 from desirelines.export.bt709 import to_video
 from desirelines.export.cut import Cut, frame_range
 from desirelines.export.film import shoot
-from desirelines.export.film_sound import Borrowed, FilmSound, Source, Synthesised
+from desirelines.export.film_sound import FilmSound, Source, Synthesised
+from desirelines.export.live_sound import placing_of
 from desirelines.export.movie import Movie
 from desirelines.export.plan import check, plan
 from desirelines.export.playback import restaged
@@ -133,7 +135,7 @@ class _Job:
             raise UserError(f"With --silent there is nothing to write in {out}.")
         take, cut, frames = self._planned(ring_out=TAIL_SECONDS)
         layout = _STEREO if self.request.audio else take.opening.settings.sound.placed
-        sound = self._sound(take, cut, layout, quiet=False)
+        sound = self._sound(take, cut, layout)
         return f"{out} ({self._save_sound(sound, frames, out, layout):.1f} s)"
 
     def _size(self) -> Size:
@@ -151,17 +153,23 @@ class _Job:
         hidden = {"look.strip": request.no_strip, "look.captions": request.no_captions}
         look = {name: False for name, asked in hidden.items() if asked}
         take = restaged(take, take.opening.settings, look)
-        cut = plan(request, take, ring_out)
+        cut = plan(request, take, ring_out, partial(self.progress.tell, "Seeking"))
         return take, cut, frame_range(request.frames, cut.frames)
 
-    def _sound(
-        self, take: Take, cut: Cut, layout: Layout = _STEREO, quiet: bool = True
-    ) -> FilmSound:
+    def _sound(self, take: Take, cut: Cut, layout: Layout = _STEREO) -> FilmSound:
         source: Source
-        if self.request.audio:
-            source = Borrowed(self.request.audio, self.request.audio_offset or 0.0, cut)
+        audio, offset = self.request.audio, self.request.audio_offset
+        if not audio:
+            source = Synthesised(take, cut.end, layout)
+        elif self.request.audio_live:
+            source = Borrowed(audio, placing_of(audio, offset, take, cut, self.progress), cut)
         else:
-            source = Synthesised(take, cut.end, layout, quiet)
+            source = Borrowed(audio, Placing(offset or 0.0), cut)
+            if (dropped := take.dropped_before(float(cut.end))) > 1 / cut.rate:
+                log.warning(
+                    "The machine stalled, and this show dropped %.2f s. If %s was recorded "
+                    "during it, add --audio-live to keep the two in sync.", dropped, audio,
+                )  # fmt: skip
         return FilmSound(source, cut, partial(self.progress.tell, "Winding the sound on"))
 
     def _save_sound(self, sound: FilmSound, frames: range, path: Path, layout: Layout) -> float:
@@ -183,4 +191,7 @@ def _recipe(take: Take, cut: Cut, size: Size) -> str:
     # Without an ending, a longer film has the same frames, so a sequence can be extended.
     cut = cut if cut.tail or cut.fade_out else replace(cut, frames=0)
     parts = [opening["life"], opening["settings"], script, repr(cut), size]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(json.dumps(parts).encode())
+    for column in take.moves.columns:
+        digest.update(column)
+    return digest.hexdigest()[:16]

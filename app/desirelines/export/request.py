@@ -13,7 +13,7 @@ _TEXT = Parameter(allow_leading_hyphen=True, json_list=False)
 @dataclass(frozen=True)
 class Request:
     take: Path | None = None
-    """A take to replay, in place of an untouched show."""
+    """A take to replay: its file, the beginning of its name, or last. See `desirelines takes`."""
     start: float = 0.0
     """Seconds after the first life's birth at which the show comes into view."""
     seconds: float | None = None
@@ -46,6 +46,8 @@ class Request:
     """Leave out the words under the portraits."""
     audio: Path | None = None
     """A sound file to use in place of the built-in synth."""
+    audio_live: bool = False
+    """That file was recorded during the take. Keep it in sync, and find its offset unless given."""
     audio_offset: float | None = None
     """Where that file begins, in seconds on the show's clock. Below 0 skips its beginning."""
     silent: bool = False

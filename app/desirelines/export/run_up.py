@@ -5,25 +5,28 @@ nothing is left of where it began, so any range of a film can be rendered by its
 """
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from desirelines.commands import Freeze, Set
 from desirelines.export.playback import Playback
+from desirelines.export.progress import Progress
 from desirelines.render.particles import LONGEST_LIFE, Step
 from desirelines.render.renderer import Renderer
-from desirelines.show.takes import Take
+from desirelines.show.takes import Take, Told, unheard
 
 SEAMLESS = 24.0
 """In lags of `look.trail`. Trails are rounded by chance, so a last unit of difference lingers, and
 in a dark pixel one unit shows. After so many, hardly a pixel of a 4K frame has one."""
 CLOSE_ENOUGH = 6.0
 """For a picture that has no neighbour to match."""
+_SOON = 120
+"""Seconds."""
 
 
 def run_up(
     playback: Playback, renderer: Renderer, end: float | Fraction, rate: float | Fraction,
-    lags: float = SEAMLESS, progress: Callable[[int, int], None] = lambda done, total: None,
+    lags: float = SEAMLESS, told: Told = unheard,
     since: Fraction | None = None,
 ) -> None:  # fmt: skip
     """Pass through the frames, 1 / `rate` apart, that come before one at `end` seconds.
@@ -41,7 +44,13 @@ def run_up(
     for back in range(moving, 0, -1):
         frame = playback.frame_at(float(end - back / rate))
         (renderer.draw if back <= drawing else renderer.skip)(frame, playback.show.settings)
-        progress(moving - back + 1, moving)
+        told(moving - back + 1, moving)
+
+
+def seek(take: Take, seconds: float | Fraction, progress: Progress) -> None:
+    """The long way to a late moment, in view. Its bookmarks make the run-up's own way short."""
+    if seconds > _SOON:
+        Playback(take).advance_to(float(seconds), partial(progress.tell, "Seeking"))
 
 
 def seamless_frames(take: Take, end: Fraction, rate: Fraction) -> int:
@@ -67,10 +76,16 @@ def _frames_back(take: Take, end: float, rate: float, flows: tuple[float, ...]) 
     if not any(isinstance(each, Freeze) for at_tick in take.commands.values() for each in at_tick):
         return [int(flow * rate) + 2 for flow in flows]
     # They do not flow in a freeze, and only a dry run can tell how long those were.
-    dry = Playback(take, quiet=True)
-    flowed = []
-    for back in range(int((end + max(flows)) * rate) + 3, -1, -1):
+    most = math.ceil(max(flows) * rate) + 3
+    while (flowed := _flowed(take, end, rate, most))[-1] <= max(flows):
+        most *= 2
+    return [next(n for n, since in enumerate(flowed) if since > flow) + 2 for flow in flows]
+
+
+def _flowed(take: Take, end: float, rate: float, most: int) -> list[float]:
+    """The seconds that the particles flow in the last 0, 1 and up to `most` frames before `end`."""
+    dry, clock = Playback(take), []
+    for back in range(most, -1, -1):
         dry.advance_to(end - back / rate)
-        flowed.append(dry.show.flow_time + min(0.0, end - back / rate))
-    flowed.reverse()
-    return [next(n for n, at in enumerate(flowed) if flowed[0] - at > flow) + 2 for flow in flows]
+        clock.append(dry.show.flow_time + min(0.0, end - back / rate))
+    return [clock[-1] - each for each in reversed(clock)]

@@ -1,7 +1,9 @@
 """Prints: one frame of a show, or one portrait by itself."""
 
 import math
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,14 +13,15 @@ from numpy.typing import NDArray
 from desirelines.errors import UserError
 from desirelines.export.playback import Playback
 from desirelines.export.png import save_png
-from desirelines.export.run_up import CLOSE_ENOUGH, run_up
+from desirelines.export.progress import Progress
+from desirelines.export.run_up import CLOSE_ENOUGH, run_up, seek
 from desirelines.picture import Frame, Panel, Portrait
 from desirelines.render.device import offscreen_context
 from desirelines.render.particles import LONGEST_LIFE
 from desirelines.render.renderer import Renderer
 from desirelines.settings.describe import as_toml
 from desirelines.settings.sections import Settings, declarations
-from desirelines.show.takes import Take
+from desirelines.show.takes import Take, Told, unheard
 
 _RATE = 60
 _USUAL_MOMENT = 60
@@ -31,13 +34,18 @@ def print_frame(out: Path, take: Take, name: str | None, at: float | None, bits:
         raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
     at = min(_USUAL_MOMENT, length) if at is None else at
     playback = Playback(take)
-    pixels = develop(playback, _renderer(take.opening.settings, bits), at)
+    renderer = _renderer(take.opening.settings, bits)
+    with closing(Progress()) as progress:
+        seek(take, at, progress)
+        pixels = develop(playback, renderer, at, partial(progress.tell, "Run-up"))
     subject = f"Life {playback.show.scene.number}, at {at:g} s" + (f" of {name}" if name else "")
     save_png(pixels, out, metadata(playback.show.settings, subject))
 
 
 def print_portrait(out: Path, portrait: Portrait, settings: Settings, bits: int) -> None:
-    pixels = develop_portrait(portrait, _renderer(settings, bits), settings)
+    with closing(Progress()) as progress:
+        told = partial(progress.tell, "Run-up")
+        pixels = develop_portrait(portrait, _renderer(settings, bits), settings, told)
     subject = f"Life {portrait.number}: {portrait.character}, {portrait.deeds}"
     save_png(pixels, out, metadata(settings, subject))
 
@@ -46,23 +54,29 @@ def _renderer(settings: Settings, bits: int) -> Renderer:
     return Renderer(offscreen_context(), settings, settings.screen.size, fine=True, deep=bits == 16)
 
 
-def develop(playback: Playback, renderer: Renderer, seconds: float) -> NDArray[Any]:
+def develop(
+    playback: Playback, renderer: Renderer, seconds: float, told: Told = unheard
+) -> NDArray[Any]:
     """The pixels at `seconds` after the show's opening."""
-    run_up(playback, renderer, seconds, _RATE, CLOSE_ENOUGH)
+    run_up(playback, renderer, seconds, _RATE, CLOSE_ENOUGH, told)
     renderer.draw(playback.frame_at(seconds), playback.show.settings)
     return renderer.pixels()
 
 
-def develop_portrait(portrait: Portrait, renderer: Renderer, settings: Settings) -> NDArray[Any]:
+def develop_portrait(
+    portrait: Portrait, renderer: Renderer, settings: Settings, told: Told = unheard
+) -> NDArray[Any]:
     """The pixels of a portrait that has the whole screen."""
     settings = settings.with_values({"look.strip": False})
     # A portrait is lit to read at the size of a postage stamp, where its sparks crowd.
     picture = replace(portrait.picture, light=portrait.picture.light * 1.4)
     panels = (Panel(0, portrait.number, picture, 0, 0),)
     drawing = round(CLOSE_ENOUGH * settings.look.trail * _RATE)
-    for back in range(drawing + round(LONGEST_LIFE * _RATE), -1, -1):
+    moving = drawing + round(LONGEST_LIFE * _RATE)
+    for back in range(moving, -1, -1):
         frame = Frame(-back / _RATE, panels)
         (renderer.draw if back <= drawing else renderer.skip)(frame, settings)
+        told(moving - back, moving)
     return renderer.pixels()
 
 

@@ -2,42 +2,67 @@
 
 A take is gzipped JSON, one value a line. The first line is the opening. Each later one is a list
 that begins with a tick: `[tick, "Command", field, ...]` for a command that was carried out after
-that many ticks, `[tick, "check", life, checksum]` for a death in that tick, and `[tick]` alone to
-say that the show went on so far.
+that many ticks, `[tick, "word", value, ...]` for what was seen to happen, and `[tick]` alone to say
+that the show went on so far. docs/recording.md lists the words.
 """
 
-import json
 import logging
+import math
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, field, replace
+from datetime import datetime
+from itertools import chain
+from operator import index
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 
 from desirelines import commands
+from desirelines.catalogue import SCENES
 from desirelines.commands import ShowCommand
 from desirelines.errors import UserError
 from desirelines.maps import Map, parse_map
 from desirelines.scenes.contract import TICK
 from desirelines.settings.sections import Settings, declarations, defaults
 from desirelines.show.lives import Opening
+from desirelines.show.moves import Moves
 from desirelines.show.show import Show
 from desirelines.stored import portrait_from_data, portrait_to_data
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 GZIP = 31
 """zlib's code for that container."""
 
+NOTED: dict[type, str] = {
+    commands.Snapshot: "snapshot",
+    commands.StartRecording: "recording",
+    commands.StopRecording: "recorded",
+}
+"""The stage's commands that a take notes, to find their moments by. A replay passes over them."""
+
 _KIND = "Desire Lines take"
 _COMMANDS = {kind.__name__: kind for kind in ShowCommand.__subclasses__()}
+_ARGUMENTS = {
+    name: commands.arguments(kind) for name, kind in _COMMANDS.items() if kind is not commands.Set
+}
 _LONGEST_LINE = 20_000_000
 _CHUNK = 4096
+_LONGEST_DROP = 1e8
+"""Seconds."""
+
+Told = Callable[[int, int], None]
+"""Hears how much is done, and how much there is to do."""
+
+
+def unheard(done: int, total: int) -> None:
+    """For work whose progress no one watches."""
 
 
 def checksum(show: Show) -> int:
@@ -57,8 +82,10 @@ def opening_line(opening: Opening) -> dict[str, Any]:
     }
 
 
-def command_line(tick: int, command: ShowCommand) -> list[Any] | None:
-    """None for a change of the venue, which is no part of a take."""
+def command_line(tick: int, command: commands.Command) -> list[Any] | None:
+    """None for what is no part of a take, such as a change of the venue."""
+    if isinstance(command, commands.StageCommand):
+        return [tick, NOTED[type(command)]] if type(command) in NOTED else None
     if not isinstance(command, commands.Set):
         return [tick, type(command).__name__, *astuple(command)]  # type: ignore[call-overload]
     if declarations()[command.name].owner == "venue":
@@ -76,50 +103,117 @@ def _from_data(data: Any) -> Any:
     return parse_map(data["map"], data["source"]) if isinstance(data, dict) else data
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Take:
+    """All but the opening goes by ticks: for a command, the number of those before it."""
+
     opening: Opening
-    commands: dict[int, list[ShowCommand]]
-    """By the number of ticks before them."""
-    checks: dict[int, tuple[int, int]]
-    """By tick: the life that ended in it, and its checksum."""
-    ticks: int
+    ticks: int = 0
     """How long it went on."""
+    commands: dict[int, list[ShowCommand]] = field(default_factory=dict)
+    moves: Moves = field(default_factory=Moves)
+    """Those of the ticks that had no other command."""
+    checks: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """The life that ended, and its checksum."""
+    births: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """The life's number and scene."""
+    noted: list[tuple[int, str]] = field(default_factory=list)
+    drops: dict[int, float] = field(default_factory=dict)
+    """Seconds that passed in the room and not in the show, because the machine had stalled."""
+    began: datetime | None = None
 
     @property
     def seconds(self) -> float:
         return self.ticks * TICK
 
+    def arrived(self, tick: int) -> list[ShowCommand]:
+        return self.commands.get(tick) or self.moves.at(tick)
 
-def read_take(path: Path) -> Take:
-    """One that a crash has cut short is read as far as it goes."""
+    def dropped_before(self, seconds: float) -> float:
+        return sum(lost for tick, lost in self.drops.items() if tick * TICK < seconds)
+
+
+def read_take(path: Path, told: Told = unheard) -> Take:
+    """One that a crash has cut short is read as far as it goes. `told` hears of kilobytes."""
+    with _faults_of(path):
+        lines = (line for text in _texts(path, told) for line in _values(text))
+        take = Take(_opening(path, next(lines, None)))
+        tick, began, script, move = 0, None, take.commands, take.moves.add
+        for line in lines:
+            if not tick <= index(line[0]) < 2**32:
+                raise ValueError(line)
+            tick = line[0]
+            if len(line) == 1:
+                continue
+            if line[1] == "MoveHand" and tick not in script:
+                move(tick, *line[2:])
+            elif line[1] in _COMMANDS:
+                if tick not in script:
+                    script[tick] = take.moves.take_back(tick)
+                script[tick].append(_command(take.opening.settings, *line[1:]))
+            elif line[1] == "began":
+                began = datetime.fromisoformat(line[2])
+            else:
+                _note(take, *line)
+        return replace(take, ticks=tick, began=began)
+
+
+def glance(path: Path) -> Take:
+    """Only the opening and the length, which is ten times quicker."""
+    with _faults_of(path):
+        texts = _texts(path, unheard)
+        text = next(texts, b"")
+        opening = _opening(path, next(iter(_values(text)), None))
+        last = _values(deque(chain([text], texts), 1)[0])[-1]
+        return Take(opening, index(last[0]) if isinstance(last, list) else 0)
+
+
+@contextmanager
+def _faults_of(path: Path) -> Iterator[None]:
     try:
-        lines = _lines(path)
-        first = next(lines, None)
-        if not isinstance(first, dict) or first.get("kind") != _KIND:
-            raise UserError(f"{path} is not a take. `desirelines run` keeps those in takes/.")
-        if first["format"] > FORMAT:
-            raise UserError(f"{path} is from a newer version of Desire Lines. Please upgrade.")
-        settings = defaults()
-        for name, value in first["settings"].items():
-            settings = _changed(settings, name, _from_data(value))
-        strip = tuple(map(portrait_from_data, first["strip"]))
-        script: dict[int, list[ShowCommand]] = defaultdict(list)
-        checks, tick = {}, 0
-        for tick, *entry in lines:
-            match entry:
-                case ["check", life, total]:
-                    checks[tick] = life, total
-                case ["Set", name, value, seconds]:
-                    value = _changed(settings, name, _from_data(value)).value(name)
-                    script[tick].append(commands.Set(name, value, seconds))
-                case [kind, *values]:
-                    script[tick].append(_COMMANDS[kind](*values))
-        return Take(Opening(settings, int(first["life"]), strip), dict(script), checks, int(tick))
+        yield
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except (LookupError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
         raise UserError(f"{path} is a damaged take ({error!r:.200}).") from None
+
+
+def _opening(path: Path, first: Any) -> Opening:
+    if not isinstance(first, dict) or first.get("kind") != _KIND:
+        raise UserError(f"{path} is not a take. `desirelines takes` lists those that there are.")
+    if first["format"] > FORMAT:
+        raise UserError(f"{path} is from a newer version of Desire Lines. Please upgrade.")
+    settings = defaults()
+    for name, value in dict(first["settings"]).items():
+        settings = _changed(settings, name, _from_data(value))
+    return Opening(settings, int(first["life"]), tuple(map(portrait_from_data, first["strip"])))
+
+
+def _command(settings: Settings, kind: str, *values: Any) -> ShowCommand:
+    if kind == "Set":
+        name, value, seconds = values
+        if seconds is not None and not 0 <= seconds < math.inf:
+            raise ValueError(seconds)
+        return commands.Set(name, _changed(settings, name, _from_data(value)).value(name), seconds)
+    for argument, value in zip(_ARGUMENTS[kind], values, strict=False):
+        typed = isinstance(value, (int, float) if argument.type is float else argument.type)
+        if not typed or (argument.high and not argument.low <= value <= argument.high):
+            raise ValueError(kind, value)
+    return _COMMANDS[kind](*values)
+
+
+def _note(take: Take, tick: int, *entry: Any) -> None:
+    match entry:
+        case ["check", int(life), int(total)]:
+            take.checks[tick] = life, total
+        case ["born", int(life), scene] if scene in SCENES:
+            take.births[tick] = life, scene
+        case ["dropped", seconds] if 0 < seconds < _LONGEST_DROP:
+            take.drops[tick] = take.drops.get(tick, 0) + seconds
+        case [word] if word in NOTED.values():
+            take.noted.append((tick, word))
+        case _:
+            raise ValueError(entry)
 
 
 def _changed(settings: Settings, name: str, value: Any) -> Settings:
@@ -130,17 +224,27 @@ def _changed(settings: Settings, name: str, value: Any) -> Settings:
     return settings.changed(name, value)
 
 
-def _lines(path: Path) -> Iterator[Any]:
-    """gzip's own reader gives up what it has when a file ends too soon, so zlib does it here."""
+def _values(text: bytes) -> list[Any]:
+    values: list[Any] = from_json(b"[%b]" % text.replace(b"\n", b","))
+    return values
+
+
+def _texts(path: Path, told: Told) -> Iterator[bytes]:
+    """Some whole lines at a time, less the last newline.
+
+    gzip's own reader gives up what it has when a file ends too soon, so zlib does it here.
+    """
     packed = path.read_bytes().rstrip(b"\0")  # a power cut can leave a file's end filled with zeros
     stream, rest = zlib.decompressobj(GZIP), b""
     for at in range(0, len(packed), _CHUNK):
         try:
-            *whole, rest = (rest + stream.decompress(packed[at : at + _CHUNK])).split(b"\n")
+            whole, _, rest = (rest + stream.decompress(packed[at : at + _CHUNK])).rpartition(b"\n")
         except zlib.error:
             if at:
                 log.warning("%s is damaged from byte %d on, and plays only up to there.", path, at)
             return
-        yield from map(json.loads, whole)
+        if whole:
+            yield whole
         if len(rest) > _LONGEST_LINE:
             raise ValueError("a line has no end")
+        told(at // 1000, math.ceil(len(packed) / 1000))

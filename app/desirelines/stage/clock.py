@@ -15,8 +15,11 @@ class Clock:
         self._now = now
         self._began = self._last = now()
         self.since_tick = 0.0
-        self.ticked_at = time.time()
+        self.began_at = time.time()
+        self.ticked_at = self.began_at
         """When the last tick fell due, by the calendar clock."""
+        self.dropped = 0.0
+        """The seconds that the last call of `due` let go."""
 
     @property
     def elapsed(self) -> float:
@@ -26,6 +29,7 @@ class Clock:
         """The ticks that have fallen due since the last call."""
         now = self._now()
         owed = self.since_tick + min(now - self._last, _LONGEST_CATCH_UP)
+        self.dropped = max(0.0, now - self._last - _LONGEST_CATCH_UP)
         self._last = now
         ticks, self.since_tick = divmod(owed, TICK)
         self.ticked_at = time.time() - self.since_tick

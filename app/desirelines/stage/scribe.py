@@ -10,16 +10,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from desirelines.commands import ShowCommand
+from desirelines.commands import Command
 from desirelines.scenes.contract import TICKS_PER_SECOND, Event
 from desirelines.show import takes
 from desirelines.show.lives import Opening
 from desirelines.show.show import Show
+from desirelines.stage.clock import Clock
 
 log = logging.getLogger(__name__)
 
 _MOST_WAITING = 120
 """Seconds' worth of lines."""
+_WORTH_TELLING = 0.1
 
 
 class Scribe:
@@ -30,19 +32,34 @@ class Scribe:
         self._waiting: queue.Queue[list[Any] | None] = queue.Queue()
         self._failed = False
         self._ticks = 0
+        self._begun = False
+        self._dropped = 0.0
         self._thread = threading.Thread(target=self._write, daemon=True)
         self._thread.start()
         self._hand_over()
         log.info("The take is %s", self.path)
 
-    def command(self, command: ShowCommand) -> None:
+    def command(self, command: Command) -> None:
         if line := takes.command_line(self._ticks, command):
             self._lines.append(line)
 
+    def keep_time(self, clock: Clock) -> None:
+        """Call it before the ticks that have fallen due. Sound from the room is synced by this."""
+        if not self._begun:
+            self._begun = True
+            began = datetime.fromtimestamp(clock.began_at).astimezone()
+            self._lines.append([self._ticks, "began", began.isoformat(timespec="milliseconds")])
+        if dropped := round(clock.dropped, 4):
+            self._dropped += dropped
+            self._lines.append([self._ticks, "dropped", dropped])
+
     def tick(self, show: Show, events: list[Event]) -> None:
         self._ticks = show.ticks
-        if any(event.kind == "death" for event in events):
-            self._lines.append([show.ticks, "check", show.scene.number, takes.checksum(show)])
+        for event in events:
+            if event.kind == "death":
+                self._lines.append([show.ticks, "check", show.scene.number, takes.checksum(show)])
+            elif event.kind == "birth":
+                self._lines.append([show.ticks, "born", show.scene.number, show.scene_name])
         if show.ticks % TICKS_PER_SECOND == 0:
             self._hand_over()
 
@@ -50,6 +67,10 @@ class Scribe:
         self._hand_over()
         self._waiting.put(None)
         self._thread.join(5)
+        if self._dropped >= _WORTH_TELLING:
+            log.info("The machine stalled, and the show dropped %.1f s in all.", self._dropped)
+        if not self._failed:
+            log.info("To see this show's moments: desirelines takes %s", self.path.stem)
 
     def _hand_over(self) -> None:
         if not self._failed and self._waiting.qsize() > _MOST_WAITING:
