@@ -147,6 +147,8 @@ class Stage:
     def advance(self, ticks: int) -> None:
         show = self.show
         self._cues = []
+        if self._scribe:
+            self._scribe.keep_time(self.clock)
         for _ in range(ticks):
             events = show.tick()
             if self._scribe:
@@ -208,8 +210,8 @@ class Stage:
                     command = commands.MoveHand(hand, round(x, 4), round(y, 4), taps)
             if isinstance(command, commands.ShowCommand):
                 show.apply(command)
-                if self._scribe:
-                    self._scribe.command(command)
+            if self._scribe:
+                self._scribe.command(command)
         except UserError as error:
             log.warning("%s", error)
 
