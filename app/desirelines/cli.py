@@ -101,10 +101,10 @@ class Options:
         """The take in `file` with the look that these options ask for, or an untouched show's."""
         settings = self.layers().load() if file else self.seeded()
         from desirelines.export.playback import restaged, untouched
-        from desirelines.show.takes import read_take
+        from desirelines.export.shelf import open_take
 
         return (
-            restaged(read_take(file), settings, self.layers().look())
+            restaged(open_take(file, self.layers().data), settings, self.layers().look())
             if file
             else untouched(settings)
         )
@@ -332,6 +332,31 @@ def settings(*, json: bool = False, options: Options = _NONE) -> None:
 
     chosen = options.layers().load()
     print(chosen.model_dump_json(indent=2) if json else as_toml(chosen).rstrip())
+
+
+@app.command
+def takes(take: Path | None = None, /, *, options: Options = _NONE) -> None:
+    """List the takes of past shows, or the moments of one, for `record` and `still`.
+
+    Args:
+        take: A take's file, the beginning of its name, or last.
+    """
+    from desirelines.export.shelf import listing
+
+    for line in listing(take, data_folder(options.data)):
+        print(line)
+
+
+@app.command
+def patches(folder: Path, /) -> None:
+    """Copy out the Pure Data and SuperCollider patches, and the TouchOSC layout.
+
+    Args:
+        folder: Where to put them. It is made if need be.
+    """
+    from desirelines.export.patches import copy_patches
+
+    print(*copy_patches(folder), sep="\n")
 
 
 def _print_table(title: str, columns: Any, rows: Any) -> None:
