@@ -239,7 +239,7 @@ def still(
         chosen = options.take(take)
         from desirelines.export.still import print_frame
 
-        print_frame(out, chosen, take.name if take else None, at, bits)
+        print_frame(out, chosen, at, bits)
     else:
         from desirelines.archive import Archive
         from desirelines.export.still import print_portrait

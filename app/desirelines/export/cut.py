@@ -77,7 +77,7 @@ def end_of_lives(take: Take, start: Fraction, lives: int, latest: float, told: T
     playback = Playback(take)
     playback.advance_to(float(start), told)
     show = playback.show
-    if not take.ticks and not show.settings.life.tempo:
+    if not take.name and not show.settings.life.tempo:
         raise UserError("With life.tempo at 0 no life ends. Give the length with --seconds.")
     first = show.scene.number
     while show.scene.number < first + lives:

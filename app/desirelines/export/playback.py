@@ -17,7 +17,7 @@ from weakref import WeakKeyDictionary
 from desirelines.commands import Set
 from desirelines.picture import STRIP_LENGTH, Frame, Portrait
 from desirelines.scenes.contract import TICK, TICKS_PER_SECOND, Event, Scene
-from desirelines.settings.sections import Settings, declarations
+from desirelines.settings.sections import Settings, owned_by
 from desirelines.show.lives import born, first_opening
 from desirelines.show.show import Show
 from desirelines.show.takes import Take, Told, checksum
@@ -32,7 +32,7 @@ def untouched(settings: Settings) -> Take:
 
 def restaged(take: Take, venue: Settings, look: dict[str, Any]) -> Take:
     """The same lives in another venue, with some of the `look` fixed whatever the take did."""
-    names = [name for name, declared in declarations().items() if declared.owner == "venue"]
+    names = owned_by("venue")
     settings = take.opening.settings.with_values({name: venue.value(name) for name in names} | look)
     script = {
         tick: [each for each in arrived if not (isinstance(each, Set) and each.name in look)]
@@ -104,15 +104,13 @@ class Playback:
                 self._leap(end, seen_from)
         show, first = self.show, self.show.ticks
         while show.ticks < end:
-            scene = show.scene
-            if isinstance(cast(object, scene), _StandIn):
-                self._stand_in_tick(cast(_StandIn, scene))
+            life = show.scene.number
+            if life < seen_from:
+                self._pass_over()
             else:
                 self._tick()
-            if show.scene is not scene:
+            if show.scene.number != life:
                 self._bookmark()
-                if show.scene.number < seen_from:
-                    self._stand_in()
             if told and show.ticks % TICKS_PER_SECOND == 0:
                 told(*((each - first) // TICKS_PER_SECOND + 1 for each in (show.ticks, end)))
 
@@ -131,15 +129,16 @@ class Playback:
         if self.heard:
             self.heard(events)
 
-    def _stand_in_tick(self, stand_in: _StandIn) -> None:
+    def _pass_over(self) -> None:
+        """One tick of a life that will not be seen."""
         show = self.show
+        stand_in: object = show.scene
+        if not isinstance(stand_in, _StandIn):
+            stand_in = _stand_in_for(show)
+            show.scene, self._lived_from = cast(Scene, stand_in), stand_in.number + 1
         dies = self._known.deaths[stand_in.number - self.take.opening.number]
         stand_in.age = float(show.ticks + 1 >= dies)
         show.tick(self.take.arrived(show.ticks))
-
-    def _stand_in(self) -> None:
-        self.show.scene = cast(Scene, _stand_in_for(self.show))
-        self._lived_from = self.show.scene.number + 1
 
     def _bookmark(self) -> None:
         known = self._known.bookmarks.get(self.show.ticks)
@@ -157,8 +156,6 @@ class Playback:
         if useful:
             at, self._lived_from = max(useful, key=lambda mark: mark.show.ticks)
             self.show = _copy(at, born(at.settings, at.scene.number, at.scene_name))
-            if at.scene.number < seen_from:
-                self._stand_in()
 
     def frame_at(self, seconds: float) -> Frame:
         """Time only runs forward. Before 0, the opening picture stands and only flows."""

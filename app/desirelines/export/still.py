@@ -20,15 +20,15 @@ from desirelines.render.device import offscreen_context
 from desirelines.render.particles import LONGEST_LIFE
 from desirelines.render.renderer import Renderer
 from desirelines.settings.describe import as_toml
-from desirelines.settings.sections import Settings, declarations
+from desirelines.settings.sections import Settings, owned_by
 from desirelines.show.takes import Take, Told, unheard
 
 _RATE = 60
 _USUAL_MOMENT = 60
 
 
-def print_frame(out: Path, take: Take, name: str | None, at: float | None, bits: int) -> None:
-    """`name` is the take's, if it is a real one and so has an end."""
+def print_frame(out: Path, take: Take, at: float | None, bits: int) -> None:
+    name = take.name
     length = take.seconds if name else math.inf
     if at is not None and at > length:
         raise UserError(f"--at {at:g} is past the end of the take, at {length:.2f} seconds.")
@@ -82,10 +82,9 @@ def develop_portrait(
 
 def metadata(settings: Settings, subject: str) -> dict[str, str]:
     """A print travels, so it says nothing of the venue, and a map goes without its folder."""
-    names = [name for name, declared in declarations().items() if declared.owner != "venue"]
     return {
         "Software": f"Desire Lines {version('desirelines')}",
         "Description": subject,
         "Seed": str(settings.life.seed),
-        "Settings": as_toml(settings.without_folders(), names),
+        "Settings": as_toml(settings.without_folders(), owned_by("life", "look")),
     }

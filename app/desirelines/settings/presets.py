@@ -8,7 +8,7 @@ from desirelines.errors import UserError
 from desirelines.files import write_whole
 from desirelines.settings.describe import as_toml
 from desirelines.settings.layers import find_preset, read_file
-from desirelines.settings.sections import Settings, declarations, defaults
+from desirelines.settings.sections import Settings, defaults, owned_by
 
 _NAME = re.compile(r"\w[\w -]{0,47}")
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -28,7 +28,7 @@ def save_preset(name: str, data: Path, settings: Settings) -> Path:
         raise UserError(
             f"{name!r:.60} cannot be a preset's name. Use up to 48 letters, digits, spaces and -."
         )
-    names = [n for n, d in declarations().items() if d.owner != "venue" and n != "life.seed"]
+    names = [each for each in owned_by("life", "look") if each != "life.seed"]
     path = data / "presets" / f"{name}.toml"
     write_whole(path, as_toml(settings, names).encode(), keep_last=True)
     return path

@@ -264,3 +264,8 @@ def declarations() -> dict[str, Declaration]:
         for table, section in defaults()
         for declared in section.declarations()
     }
+
+
+def owned_by(*owners: str) -> list[str]:
+    """The names of their settings, in the order of declaration."""
+    return [name for name, declared in declarations().items() if declared.owner in owners]

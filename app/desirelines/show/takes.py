@@ -28,7 +28,7 @@ from desirelines.commands import ShowCommand
 from desirelines.errors import UserError
 from desirelines.maps import Map, parse_map
 from desirelines.scenes.contract import TICK
-from desirelines.settings.sections import Settings, declarations, defaults
+from desirelines.settings.sections import Settings, declarations, defaults, owned_by
 from desirelines.show.lives import Opening
 from desirelines.show.moves import Moves
 from desirelines.show.show import Show
@@ -72,7 +72,7 @@ def checksum(show: Show) -> int:
 
 
 def opening_line(opening: Opening) -> dict[str, Any]:
-    names = [name for name, declared in declarations().items() if declared.owner != "venue"]
+    names = owned_by("life", "look")
     return {
         "kind": _KIND,
         "format": FORMAT,
@@ -121,6 +121,8 @@ class Take:
     drops: dict[int, float] = field(default_factory=dict)
     """Seconds that passed in the room and not in the show, because the machine had stalled."""
     began: datetime | None = None
+    name: str = ""
+    """That of its file. An untouched show has none, and no end."""
 
     @property
     def seconds(self) -> float:
@@ -155,7 +157,7 @@ def read_take(path: Path, told: Told = unheard) -> Take:
                 began = datetime.fromisoformat(line[2])
             else:
                 _note(take, *line)
-        return replace(take, ticks=tick, began=began)
+        return replace(take, ticks=tick, began=began, name=path.name)
 
 
 def glance(path: Path) -> Take:
