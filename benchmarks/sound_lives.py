@@ -17,7 +17,8 @@ from desirelines.catalogue import SCENES
 from desirelines_sound.cues import RATE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from listening import decode, loudness
+import films
+from listening import loudness
 
 LOUDNESS, TOLERANCE, PEAK = -20, 2, -3
 
@@ -52,7 +53,7 @@ def main() -> None:
                 path = Path(folder) / "life.wav"
                 line = [sys.executable, "-m", "desirelines", "record", path, "--data", folder]
                 subprocess.run([*line, "--scene", scene, "--seed", str(seed)], check=True)
-                samples = decode(path)
+                samples = films.samples(path)
                 rows.append((len(samples) / RATE, *loudness(path)))
             if args.pictures and seed == 1:
                 picture = args.pictures / f"sound-{scene}.jpg"

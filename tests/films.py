@@ -24,6 +24,8 @@ def pictures(path, size):
     return np.frombuffer(raw, "<u2").reshape(-1, size[1], size[0], 3) / 257
 
 
-def samples(path):
-    """(samples, 2)."""
-    return np.frombuffer(_run("ffmpeg", "-i", path, "-f", "f32le", "-"), "<f4").reshape(-1, 2)
+def samples(path, speakers=2):
+    """(samples, speakers)."""
+    return np.frombuffer(_run("ffmpeg", "-i", path, "-f", "f32le", "-"), "<f4").reshape(
+        -1, speakers
+    )

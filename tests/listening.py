@@ -9,12 +9,11 @@ from scipy import signal
 
 from desirelines.scenes.contract import TICKS_PER_SECOND
 from desirelines.score import Note, Score
-from desirelines.settings.sections import declarations
 from desirelines_sound.cues import RATE, Layout
 from desirelines_sound.synth import Synth
-from pieces import eventually
+from pieces import OFF, eventually
 
-NO_PORTS = [f"--set={name}=0" for name in declarations() if name.endswith(".port")]
+NO_PORTS = [f"--set={each}" for each in OFF if ".port=" in each]
 
 
 def follow(show, seconds, score=None):
@@ -63,12 +62,6 @@ def loudness(path):
     meter = ["-af", "ebur128=peak=true:framelog=verbose", "-f", "null", "-"]
     said = subprocess.run(["ffmpeg", "-i", path, *meter], capture_output=True, text=True).stderr
     return tuple(float(re.findall(rf"{name}: +(\S+)", said)[-1]) for name in ("I", "LRA", "Peak"))
-
-
-def decode(path, speakers=2):
-    line = ["ffmpeg", "-v", "error", "-i", path, "-f", "f32le", "-"]
-    raw = subprocess.run(line, capture_output=True, check=True).stdout
-    return np.frombuffer(raw, np.float32).reshape(-1, speakers)
 
 
 class Room:

@@ -1,24 +1,23 @@
 """The real Pure Data and SuperCollider play a real score's messages, and then a panic."""
 
 import os
-import shutil
 import socket
 import subprocess
 import time
 from contextlib import ExitStack
-from pathlib import Path
 
 import numpy as np
 import pytest
 from pythonosc.osc_bundle_builder import OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 
+import films
+from desirelines.errors import UserError
+from desirelines.export.patches import copy_patches
 from desirelines_sound.cues import RATE, VOICES
 from listening import decibels, follow, notes
 from pieces import eventually, free_port
 from visitors import new_show
-
-PATCHES = Path(__file__).parents[2] / "sound" / "patches"
 
 PD_RECORDER = """#N canvas 0 0 400 300 12;
 #X obj 0 0 loadbang;
@@ -49,7 +48,7 @@ class Studio(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.port = folder, free_port()
-        shutil.copytree(PATCHES, folder, dirs_exist_ok=True)
+        copy_patches(folder)
         for name in ("desirelines.pd", "desirelines.scd"):
             text = (folder / name).read_text()
             assert text.count("57130") == 1
@@ -113,12 +112,26 @@ def studio(tmp_path):
         yield studio
 
 
+def test_copying_the_patches_again_never_undoes_an_edit(tmp_path):
+    copies = copy_patches(tmp_path / "new")
+    assert {path.suffix for path in copies} == {".pd", ".scd", ".tosc"}
+    assert copy_patches(tmp_path / "new") == copies
+    copies[-1].write_text("mine")
+    with pytest.raises(UserError, match="not the one shipped"):
+        copy_patches(tmp_path / "new")
+    assert copies[-1].read_text() == "mine"
+
+
 def test_pure_data_plays_the_score(studio, need):
-    need("pd")
+    need("pd", "ffmpeg")
     (studio.folder / "recorder.pd").write_text(PD_RECORDER)
     plain = ["-nogui", "-noprefs", "-nostdpath", "-nosound", "-nomidi", "-nrt", "-r", str(RATE)]
-    studio.start("pd", *plain, "desirelines.pd", "recorder.pd")
+    own = ["-send", "dl-record symbol own.wav"]
+    studio.start("pd", *plain, *own, "desirelines.pd", "recorder.pd")
     studio.perform()
+    assert abs(films.samples(studio.folder / "own.wav")).max() == pytest.approx(
+        abs(studio.heard()).max(), abs=1e-4
+    )
     assert "error" not in studio.said() and "couldn't" not in studio.said()
 
 

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+import films
 from desirelines.catalogue import SCENES
 from desirelines.commands import Blackout, LiftHand, MoveHand, Panic, ShockAt
 from desirelines.export.soundtrack import Soundtrack, save_sound
@@ -16,7 +17,7 @@ from desirelines.score.phrases import ANSWERS
 from desirelines.score.tune import Tune
 from desirelines.settings.sound import MODES
 from desirelines_sound.cues import RATE
-from listening import between, click, decibels, decode, follow, loudness, notes, render, tonality
+from listening import between, click, decibels, follow, loudness, notes, render, tonality
 from visitors import new_show
 
 
@@ -32,7 +33,7 @@ def test_a_default_life_has_gallery_loudness_and_grows_tonal(scene, cli, tmp_pat
     level, _, peak = loudness(tmp_path / "life.wav")
     assert level == pytest.approx(-20, abs=2)
     assert peak < -3
-    samples = decode(tmp_path / "life.wav")
+    samples = films.samples(tmp_path / "life.wav")
     seconds = len(samples) / RATE
     assert click(samples) < -70
     newborn, adult = between(samples, 3, 13), between(samples, seconds - 22, seconds - 12)
@@ -168,12 +169,12 @@ def test_a_file_holds_each_speaker_to_24_bits(suffix, speakers, tmp_path, need):
     need("ffmpeg")
     pieces = np.array_split(render(follow(new_show(), 1.3)[0], 1.3, speakers), 3)
     assert save_sound(pieces, path := tmp_path / f"a{suffix}", speakers) == 1.3
-    assert abs(decode(path, speakers) - np.concatenate(pieces)).max() <= 2**-23
+    assert abs(films.samples(path, speakers) - np.concatenate(pieces)).max() <= 2**-23
 
 
 def test_record_writes_a_file_and_keeps_one_that_exists(cli, tmp_path, need):
     need("ffmpeg")
     assert cli("record", "a.flac", "--seconds", 2).returncode == 0
     assert cli("record", "a.flac", "--seconds", 1).returncode == 2
-    samples = decode(tmp_path / "a.flac")
+    samples = films.samples(tmp_path / "a.flac")
     assert len(samples) == 2 * RATE and decibels(samples) > -40

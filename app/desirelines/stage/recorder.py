@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from desirelines.export.readback import Readback
 from desirelines.settings.sections import Settings
 from desirelines.show.show import Show
 from desirelines.stage.recorder_ring import FILM_RATE, Passed, Ring, Shot, pixels_in
+from desirelines.stage.snapshots import named_for_now
 from desirelines_sound.cues import Cue
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ class Recorder:
         if len(self._finishing) >= _MOST_FINISHING:
             log.warning("No recording: %d films are still being finished.", _MOST_FINISHING)
             return
-        path = self._folder / f"{datetime.now().strftime('%Y-%m-%d_%H-%M-%S.%f')[:-3]}.mp4"
+        path = named_for_now(self._folder, ".mp4")
         try:
             self._reel, self._fault = _Reel(path, show.time, renderer), ""
         except OSError as error:

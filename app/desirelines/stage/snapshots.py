@@ -17,6 +17,10 @@ log = logging.getLogger(__name__)
 _MOST_UNSAVED = 3
 
 
+def named_for_now(folder: Path, suffix: str) -> Path:
+    return folder / (datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")[:-3] + suffix)
+
+
 class Snapshots:
     def __init__(self, data: Path) -> None:
         self._folder = data / "snapshots"
@@ -28,7 +32,7 @@ class Snapshots:
         if len(self._unsaved) >= _MOST_UNSAVED:
             log.warning("No snapshot: %d are still being saved.", _MOST_UNSAVED)
             return
-        path = self._folder / f"{datetime.now().strftime('%Y-%m-%d_%H-%M-%S.%f')[:-3]}.png"
+        path = named_for_now(self._folder, ".png")
         self._unsaved.append(self._saver.submit(_save, pixels(), path, settings, life))
 
     def close(self) -> None:
