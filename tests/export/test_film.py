@@ -232,6 +232,8 @@ def test_another_synths_sound_is_laid_on_the_shows_clock(record, tmp_path, offse
         ("a.mp4 --take TAKE --audio old.mp4", "Cannot read sound"),
         ("a.mp4 --take TAKE --audio none.wav", "No such file"),
         ("a.mp4 --take TAKE --audio short.wav --start 2", "give 2 to begin"),
+        ("a.mp4 --audio short.wav --audio-live", "needs --audio FILE, and the --take"),
+        ("a.mp4 --take TAKE --audio short.wav --audio-live", "cannot be heard clearly"),
         ("short.wav --audio short.wav --overwrite", "cannot be both"),
     ],
 )

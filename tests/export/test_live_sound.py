@@ -1,0 +1,65 @@
+"""Sound that was recorded in the room, laid under the take of the same show."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from desirelines.errors import UserError
+from desirelines.export.borrowed import Borrowed, Placing
+from desirelines.export.cut import Cut
+from desirelines.export.live_sound import placing_of
+from desirelines.export.playback import untouched
+from desirelines.export.progress import Progress
+from desirelines.export.soundtrack import save_sound
+from desirelines.show.show import Show
+from desirelines_sound.cues import RATE
+from listening import click, follow, notes, render
+from visitors import settings
+
+SECONDS, EARLY, STALL, LOST = 30, 3.21, 10, 1.7
+CUT = Cut(Fraction(25), 25 * SECONDS, Fraction(0))
+
+
+def night(seed):
+    take = untouched(settings(life__seed=seed))
+    return replace(take, ticks=120 * SECONDS, drops={120 * STALL: LOST})
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    """The recorder began early, the show stalled once, and each note left with a frame."""
+    late = [
+        note._replace(time=np.ceil(note.time * 50) / 50 + EARLY + LOST * (note.time > STALL))
+        for note in notes(follow(Show(night(1).opening), SECONDS)[0])
+    ]
+    path = tmp_path_factory.mktemp("room") / "room.wav"
+    save_sound([render(late, SECONDS + EARLY + LOST)], path, 2)
+    return path
+
+
+def test_the_offset_is_found_by_the_notes_across_a_stall(room):
+    placing = placing_of(room, None, night(1), CUT, Progress())
+    assert placing.offset == pytest.approx(-EARLY - 0.01, abs=0.015)
+    assert placing[1:] == (RATE, ((STALL, LOST),))
+
+
+def test_the_sound_of_another_show_is_refused_unless_an_offset_is_given(room):
+    with pytest.raises(UserError, match="cannot be heard clearly"):
+        placing_of(room, None, night(2), CUT, Progress())
+    assert placing_of(room, -2.0, night(2), CUT, Progress()).offset == -2
+
+
+@pytest.mark.parametrize("offset", [-0.5, 0.25])
+def test_dropped_time_is_cut_out_without_a_click_and_a_slow_clock_is_followed(tmp_path, offset):
+    seconds = np.arange(5 * RATE) / RATE
+    ramp_and_tone = np.stack([seconds / 10, np.sin(2 * np.pi * 333 * seconds) / 2], axis=1)
+    save_sound([ramp_and_tone.astype("f4")], tmp_path / "a.wav", 2)
+    source = Borrowed(tmp_path / "a.wav", Placing(offset, RATE + 24, ((1.0, 1.2345),)), CUT)
+    heard = np.concatenate([source.read(RATE // 4) for _ in range(14)])[-source.begins :]
+    for shown, in_room in ((0.9, 0.9), (2.5, 3.7345)):
+        wanted = (in_room - offset) / 1.0005
+        assert 10 * heard[round(shown * RATE), 0] == pytest.approx(wanted, abs=1e-4)
+    spliced = heard[RATE // 2 : 2 * RATE, 1]
+    assert click(spliced * np.hanning(len(spliced))) < -80
