@@ -343,8 +343,7 @@ def takes(take: Path | None = None, /, *, options: Options = _NONE) -> None:
     """
     from desirelines.export.shelf import listing
 
-    for line in listing(take, data_folder(options.data)):
-        print(line)
+    print("\n".join(listing(take, data_folder(options.data))))
 
 
 @app.command

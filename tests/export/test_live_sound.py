@@ -27,28 +27,30 @@ def night(seed):
     return replace(take, ticks=120 * SECONDS, drops={120 * STALL: LOST})
 
 
-@pytest.fixture(scope="module")
-def room(tmp_path_factory):
+@pytest.fixture(scope="module", params=[50, 8], ids="{} frames a second".format)
+def room(request, tmp_path_factory):
     """The recorder began early, the show stalled once, and each note left with a frame."""
+    rate = request.param
     late = [
-        note._replace(time=np.ceil(note.time * 50) / 50 + EARLY + LOST * (note.time > STALL))
+        note._replace(time=np.ceil(note.time * rate) / rate + EARLY + LOST * (note.time > STALL))
         for note in notes(follow(Show(night(1).opening), SECONDS)[0])
     ]
     path = tmp_path_factory.mktemp("room") / "room.wav"
     save_sound([render(late, SECONDS + EARLY + LOST)], path, 2)
-    return path
+    return path, 1 / rate
 
 
 def test_the_offset_is_found_by_the_notes_across_a_stall(room):
-    placing = placing_of(room, None, night(1), CUT, Progress())
-    assert placing.offset == pytest.approx(-EARLY - 0.01, abs=0.015)
+    path, frame = room
+    placing = placing_of(path, None, night(1), CUT, Progress())
+    assert placing.offset == pytest.approx(-EARLY - frame / 2, abs=0.015)
     assert placing[1:] == (RATE, ((STALL, LOST),))
 
 
 def test_the_sound_of_another_show_is_refused_unless_an_offset_is_given(room):
     with pytest.raises(UserError, match="cannot be heard clearly"):
-        placing_of(room, None, night(2), CUT, Progress())
-    assert placing_of(room, -2.0, night(2), CUT, Progress()).offset == -2
+        placing_of(room[0], None, night(2), CUT, Progress())
+    assert placing_of(room[0], -2.0, night(2), CUT, Progress()).offset == -2
 
 
 @pytest.mark.parametrize("offset", [-0.5, 0.25])

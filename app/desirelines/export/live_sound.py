@@ -35,16 +35,16 @@ _WINDOW, _HOP = 256, 60
 _SLOTS = _HEARING // _HOP
 """Onsets are counted in this many slots a second."""
 _STRUCK = ("step", "knock", "bell", "treat", "shock", "teach")
-_JITTER = 0.015
-"""Seconds. Notes go out once a frame."""
+_JITTER = 0.04
+"""Seconds. Notes go out once a frame, and a struggling machine draws fewer than ten a second."""
 _STRETCH = 60
 _MARGIN = 90
 """Seconds of the take on each side of the film, so that a short one has notes enough."""
-_CLEARLY = 1.25
+_CLEARLY = 1.5
 """How much better a stretch must fit in one place than in any other."""
 _ELSEWHERE = _SLOTS // 2
 _LEAST_FIT = 14
-"""Over the root of the slots. Chance reaches about 12 in an hour of sound."""
+"""Over the root of the slots. In a very short file, even a chance fit has no rival."""
 _MOST_DRIFT = 5e-4
 _FEWEST_FOR_DRIFT = 5
 _IN_SYNC = 0.1
@@ -135,7 +135,7 @@ def _in_seconds(path: Path) -> Iterator[NDArray[np.float32]]:
 def _levelled(onsets: Series) -> Series:
     """Less its running mean and at an even strength, so that no loud passage fits everything."""
     onsets = ndimage.gaussian_filter1d(onsets, _JITTER * _SLOTS)
-    onsets -= ndimage.uniform_filter1d(onsets, _SLOTS // 4)
+    onsets -= ndimage.uniform_filter1d(onsets, round(16 * _JITTER * _SLOTS))
     power = ndimage.uniform_filter1d(onsets**2, 2 * _SLOTS).clip(0)
     levelled: Series = onsets / np.sqrt(power + power.sum() / (100 * len(power) + 1) + 1e-30)
     return levelled
