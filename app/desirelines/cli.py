@@ -158,7 +158,7 @@ def still(
         chosen = options.take(take)
         from desirelines.export.still import print_frame
 
-        print_frame(out, chosen, take.name if take else None, at, bits)
+        print_frame(out, chosen, at, bits)
     else:
         from desirelines.archive import Archive
         from desirelines.export.still import print_portrait
@@ -251,6 +251,30 @@ def settings(*, json: bool = False, options: Options = _NONE) -> None:
 
     chosen = options.layers().load()
     print(chosen.model_dump_json(indent=2) if json else as_toml(chosen).rstrip())
+
+
+@app.command
+def takes(take: Path | None = None, /, *, options: Options = _NONE) -> None:
+    """List the takes of past shows, or the moments of one, for `record` and `still`.
+
+    Args:
+        take: A take's file, the beginning of its name, or last.
+    """
+    from desirelines.export.shelf import listing
+
+    print("\n".join(listing(take, data_folder(options.data))))
+
+
+@app.command
+def patches(folder: Path, /) -> None:
+    """Copy out the Pure Data and SuperCollider patches, and the TouchOSC layout.
+
+    Args:
+        folder: Where to put them. It is made if need be.
+    """
+    from desirelines.export.patches import copy_patches
+
+    print(*copy_patches(folder), sep="\n")
 
 
 def _print_table(title: str, columns: Any, rows: Any) -> None:

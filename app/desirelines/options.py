@@ -98,10 +98,10 @@ class Options:
         """The take in `file` with the look that these options ask for, or an untouched show's."""
         settings = self.layers().load() if file else self.seeded()
         from desirelines.export.playback import restaged, untouched
-        from desirelines.show.takes import read_take
+        from desirelines.export.shelf import open_take
 
         return (
-            restaged(read_take(file), settings, self.layers().look())
+            restaged(open_take(file, self.layers().data), settings, self.layers().look())
             if file
             else untouched(settings)
         )

@@ -1,23 +1,23 @@
 """The real Pure Data and SuperCollider play a real score's messages, and then a panic."""
 
 import os
-import shutil
 import socket
 import subprocess
 import time
 from contextlib import ExitStack
-from pathlib import Path
 
 import numpy as np
 import pytest
 from pythonosc.osc_bundle_builder import OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 
+import films
+from desirelines.errors import UserError
+from desirelines.export.patches import copy_patches
 from desirelines_sound.cues import RATE, VOICES
-from listening import decibels, eventually, follow, notes
+from listening import decibels, follow, notes
+from pieces import eventually, free_port
 from visitors import new_show
-
-PATCHES = Path(__file__).parents[2] / "sound" / "patches"
 
 PD_RECORDER = """#N canvas 0 0 400 300 12;
 #X obj 0 0 loadbang;
@@ -42,19 +42,13 @@ s.doWhenBooted({ s.record("heard.wav".absolutePath, numChannels: 2) }, 600);
 """
 
 
-def free_port():
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 class Studio(ExitStack):
     """A copy of the patches on a free port, and the programs started there."""
 
     def __init__(self, folder):
         super().__init__()
         self.folder, self.port = folder, free_port()
-        shutil.copytree(PATCHES, folder, dirs_exist_ok=True)
+        copy_patches(folder)
         for name in ("desirelines.pd", "desirelines.scd"):
             text = (folder / name).read_text()
             assert text.count("57130") == 1
@@ -85,7 +79,7 @@ class Studio(ExitStack):
         return np.frombuffer(data[: len(data) // 8 * 8], np.float32).reshape(-1, 2)
 
     def perform(self):
-        eventually(lambda: "listening" in self.said() and (self.folder / "heard.wav").exists(), 40)
+        eventually(lambda: "listening" in self.said() and (self.folder / "heard.wav").exists())
         out = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
 
         def send(address, *values):
@@ -103,7 +97,7 @@ class Studio(ExitStack):
             send("/note", voice, 62.0, 0.2, 0.5, 0.5, 600.0)
         send("/event/panic", 0.0, 0.0, 0.0)
         ended = len(self.heard())
-        eventually(lambda: len(self.heard()) > ended + 1.5 * RATE, 40)
+        eventually(lambda: len(self.heard()) > ended + 1.5 * RATE)
         samples = self.heard()
         assert -40 < decibels(samples[ended - RATE : ended]) < -12
         assert abs(samples).max() < 0.71
@@ -118,12 +112,26 @@ def studio(tmp_path):
         yield studio
 
 
+def test_copying_the_patches_again_never_undoes_an_edit(tmp_path):
+    copies = copy_patches(tmp_path / "new")
+    assert {path.suffix for path in copies} == {".pd", ".scd", ".tosc"}
+    assert copy_patches(tmp_path / "new") == copies
+    copies[-1].write_text("mine")
+    with pytest.raises(UserError, match="not the one shipped"):
+        copy_patches(tmp_path / "new")
+    assert copies[-1].read_text() == "mine"
+
+
 def test_pure_data_plays_the_score(studio, need):
-    need("pd")
+    need("pd", "ffmpeg")
     (studio.folder / "recorder.pd").write_text(PD_RECORDER)
     plain = ["-nogui", "-noprefs", "-nostdpath", "-nosound", "-nomidi", "-nrt", "-r", str(RATE)]
-    studio.start("pd", *plain, "desirelines.pd", "recorder.pd")
+    own = ["-send", "dl-record symbol own.wav"]
+    studio.start("pd", *plain, *own, "desirelines.pd", "recorder.pd")
     studio.perform()
+    assert abs(films.samples(studio.folder / "own.wav")).max() == pytest.approx(
+        abs(studio.heard()).max(), abs=1e-4
+    )
     assert "error" not in studio.said() and "couldn't" not in studio.said()
 
 
