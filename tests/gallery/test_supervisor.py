@@ -9,6 +9,7 @@ import pytest
 
 from desirelines.archive import Archive
 from desirelines.gallery import supervisor
+from desirelines.settings.layers import Layers
 from pieces import QUIET, Headless, Peer, eventually, has_ended
 
 
@@ -84,6 +85,14 @@ def test_after_a_broken_edit_and_a_power_cut_it_starts_with_the_last_good_settin
     with gallery(data) as piece:
         assert piece.peer.get("/look/exposure") == 2
         assert "last good settings" in "".join(piece.log)
+
+
+def test_an_emptied_settings_file_falls_back_and_a_spoilt_copy_is_renewed(tmp_path):
+    layers = Layers(tmp_path, forgiving=True)
+    (tmp_path / "settings.last-good.toml").write_bytes(b"\xff\xfe")
+    for text in ("look.exposure = 2", "", ""):
+        layers.file.write_text(text)
+        assert layers.load().look.exposure == 2
 
 
 def test_logs_rotate(tmp_path, monkeypatch):

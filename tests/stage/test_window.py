@@ -56,6 +56,10 @@ def test_the_keys_do_what_the_help_says(desktop, tmp_path, gl):
             piece.xdo("key", key)
             eventually(lambda before=before: not np.array_equal(before, piece.grab()))
             eventually(piece.is_still)
+            if key == "h":  # the help is on the screen, but is no part of the piece
+                piece.xdo("key", "s")
+                again = Image.open(piece.hears("Saved").split("Saved ")[-1].strip())
+                assert np.array_equal(again, snapshot)
 
         piece.xdo("key", "Escape", "Escape")
         eventually(lambda: piece.size() == WINDOW)

@@ -111,9 +111,11 @@ class Attendant:
             stage.advance(0)
             if display and now - self._looked_for_screen < _NOTICE_SECONDS:
                 stage.show_frame(self._dressed(passed))
-            elif display:
-                display.draw_black()
-                display.window.swap()
+            else:
+                stage.capture()
+                if display:
+                    display.draw_black()
+                    display.window.swap()
             stage.clock.hold_to(_CLOSED_RATE)
 
     def _look_for_screen(self, now: float) -> None:

@@ -1,12 +1,12 @@
 """A frame, as a list of passes. All of it runs on the thread that owns the GL context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desirelines.picture import Frame, Panel
+from desirelines.picture import Frame, Mix, Panel, Sign
 from desirelines.render import captions, signs
 from desirelines.render.canvas import Canvas, Passes
 from desirelines.render.device import Device
@@ -140,8 +140,16 @@ class Renderer:
         for label in labels:
             self._lettering.draw(label, size, frame.palettes)
         blackout = [signs.curtain(size, 1 - frame.shown)] if frame.shown < 1 else []
-        for sign in (*blackout, *frame.signs):
+        self.draw_signs((*blackout, *frame.signs), frame.palettes)
+        done("type")
+
+    def draw_signs(self, shown: Sequence[Sign], palettes: Mix) -> None:
+        """Over the frame that was drawn last."""
+        size = self.canvas.size
+        self.canvas.screen.framebuffer.use()
+        self.device.blend("over")
+        self._overlay.begin(size, palettes)
+        for sign in shown:
             self._overlay.marks(sign.marks, Rect(0, 0, *size), 1, 1)
             for label in sign.labels:
-                self._lettering.draw(label, size, frame.palettes)
-        done("type")
+                self._lettering.draw(label, size, palettes)

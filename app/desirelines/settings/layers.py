@@ -56,14 +56,17 @@ class Layers:
         copy = self.data / "settings.last-good.toml"
         try:
             settings, named = read_file(defaults(), self.file)
+            if copy.exists() and not read_text(self.file):
+                raise UserError(f"{self.file} is empty, as a power cut can leave it.")
         except UserError as error:
             if not copy.exists():
                 raise
             log.warning("%s The show goes on with the last good settings.", error)
             return read_file(defaults(), copy)
-        with suppress(UserError):
-            if (text := as_toml(settings, named)) != (copy.exists() and read_text(copy)):
-                write_whole(copy, text.encode())
+        with suppress(UserError, OSError):
+            kept = as_toml(settings, named).encode()
+            if not copy.is_file() or copy.read_bytes() != kept:
+                write_whole(copy, kept)
         return settings, named
 
     def _read(self) -> tuple[Settings, list[str], list[str]]:

@@ -72,8 +72,8 @@ class Display:
         """Whether a technician is at the keys."""
         return not self._locked or self._show.settings.screen.test_card
 
-    def draw(self, frame: Frame) -> None:
-        """It is seen after `window.swap()`."""
+    def draw(self, frame: Frame, bare: Callable[[], None] = lambda: None) -> None:
+        """It is seen after `window.swap()`. `bare` is called while the canvas has no signs."""
         if size := self.window.size:
             settings = self._show.settings
             if self.renderer.resize(canvas_size(settings.screen, size)) and self._show.frozen:
@@ -85,8 +85,12 @@ class Display:
                 own.append(signs.table(fitting.HELP, Rect(0, 0, *canvas.size).fitted(1.25)))
             elif self._helping:
                 own.append(signs.table(keys.HELP, self.renderer.layout(settings).world))
-            self.renderer.draw(frame._replace(signs=(*frame.signs, *own)), settings)
+            self.renderer.draw(frame._replace(signs=()), settings)
+            bare()
+            self.renderer.draw_signs((*frame.signs, *own), frame.palettes)
             self._projection.draw(canvas.screen, settings.screen, self.window.framebuffer(size))
+        else:
+            bare()
 
     def draw_black(self) -> None:
         if size := self.window.size:
@@ -122,6 +126,8 @@ class Display:
                 self.window.set_fullscreen(False, screen.monitor)
             case Action.HELP | Action.BACK:
                 self._helping = not self._helping
+            case Action.FIT:
+                self._helping = False
             case Action.LOCK if self._lock:
                 self._lock.lock()
             case Action.QUIT:

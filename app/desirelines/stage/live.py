@@ -86,6 +86,8 @@ class Stage:
         self._keeper = stack.enter_context(closing(Keeper(data)))
         self._recorder = stack.enter_context(closing(Recorder(data)))
         self.speakers = stack.enter_context(closing(Speakers(plan.settings)))
+        self._asked: set[type[commands.Command]] = set()
+        """What waits for the next `capture`."""
         self._score = Score()
         self._cues: list[Cue] = []
         rehearse(plan.settings)
@@ -168,15 +170,30 @@ class Stage:
         """`frame` is for the display, if there is one."""
         if self.display and frame:
             began = time.perf_counter()
-            self.display.draw(self._preview.inviting(frame, self.show, self.display.renderer))
+            frame = self._preview.inviting(frame, self.show, self.display.renderer)
+            self.display.draw(frame, self.capture)
             if timed:
                 self.display.window.gl.finish()
                 self.draw_seconds = time.perf_counter() - began
-        if self._recorder.recording:
-            self._recorder.frame(self.drawn(), self.show.time, self._cues, self.show.settings)
+        else:
+            self.capture()
         self._preview.frame(self.show, self.drawn)
         if self.display:
             self.display.window.swap()
+
+    def capture(self) -> None:
+        """Snapshots and films are of the piece alone, without a QR code, help or other signs."""
+        show, asked = self.show, self._asked
+        self._asked = set()
+        try:
+            if commands.Snapshot in asked:
+                self._snapshots.save(self.drawn().pixels, show.settings, show.scene.number)
+            if self._recorder.recording:
+                self._recorder.frame(self.drawn(), show.time, self._cues, show.settings)
+            elif commands.StartRecording in asked:
+                self._recorder.start(show, self.drawn())
+        except UserError as error:
+            log.warning("%s", error)
 
     def drawn(self) -> "Renderer":
         """A renderer that holds the present frame. Headless play draws one only when asked."""
@@ -195,11 +212,10 @@ class Stage:
         show = self.show
         try:
             match command:
-                case commands.Snapshot():
-                    self._snapshots.save(self.drawn().pixels, show.settings, show.scene.number)
-                case commands.StartRecording() if not self._recorder.recording:
-                    self._recorder.start(show, self.drawn())
+                case commands.Snapshot() | commands.StartRecording():
+                    self._asked.add(type(command))
                 case commands.StopRecording():
+                    self._asked.discard(commands.StartRecording)
                     self._recorder.stop()
                 case commands.SaveSettings():
                     self.remote.order(command)
