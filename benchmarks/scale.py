@@ -166,7 +166,7 @@ class Trials:
         )  # fmt: skip
         yield (
             "A ProRes film's seconds, at 720p", "s", (1, 4, 16), 1,
-            lambda seconds: self._export("film.mov", *self._usual, *size(720), "--seconds", seconds),
+            lambda length: self._export("film.mov", *self._usual, *size(720), "--seconds", length),
         )  # fmt: skip
 
     def stores(self) -> Iterator[Series]:

@@ -5,7 +5,7 @@
 
 // A row for each square of PATCH texels, with the forces that reach it, and at least one. Each takes
 // three texels: the numbers of picture.Force, and then whether another follows.
-uniform sampler2D forces;
+TEXELS(rgba32f) forces;
 uniform int patches_across;
 uniform float samples;     // texels a cell
 uniform float span;
@@ -60,9 +60,9 @@ vec4 shade(ivec2 texel) {
     ivec2 entry = ivec2(0, texel.y / PATCH * patches_across + texel.x / PATCH);
     vec3 effect;
     do {
-        vec4 place = texelFetch(forces, entry, 0);                // x, y, reach, ring
-        vec4 push = texelFetch(forces, entry + ivec2(1, 0), 0);   // dx, dy, outward, spin
-        effect = texelFetch(forces, entry + ivec2(2, 0), 0).xyz;  // light, grip, more
+        vec4 place = texel_of(forces, entry);                // x, y, reach, ring
+        vec4 push = texel_of(forces, entry + ivec2(1, 0));   // dx, dy, outward, spin
+        effect = texel_of(forces, entry + ivec2(2, 0)).xyz;  // light, grip, more
         entry.x += 3;
         vec2 offset = at - place.xy;
         float radius = length(offset), off_ring = (radius - place.w) / place.z;
@@ -83,7 +83,7 @@ vec4 shade(ivec2 texel) {
     flow = glance(flow, slope / (length(slope) + 1e-6), gap);
     light *= smoothstep(-0.1, 0.0, gap);
 
-    vec2 size = vec2(textureSize(cells, 0));
+    vec2 size = vec2(size_of(cells));
     vec2 to_edge = min(at, size - at), inward = sign(size / 2.0 - at);
     flow = glance(glance(flow, vec2(inward.x, 0.0), to_edge.x), vec2(0.0, inward.y), to_edge.y);
     // Particles pile up along the border, and would draw a frame there.

@@ -7,12 +7,13 @@
 // A particle's age is a function of its index and the clock, and a birth overwrites all its state.
 
 #include "lib/hash.glsl"
+#include "lib/texels.glsl"
 
+#if SMOOTH
 uniform sampler2D flow;
-#if COMPUTE
-layout(rgba16f, binding = 4) readonly uniform image2D flow_texels;  // the same, and quicker
+#else
+TEXELS(rgba16f) flow;
 #endif
-uniform vec2 flow_size;
 uniform uint salt;      // from the seed, the life and the first index of this batch
 uniform uint clock;     // in 1/7680 s; it may wrap
 uniform uint lapse;     // likewise, since the last frame
@@ -61,10 +62,8 @@ Stroke advance(uint index, inout uvec2 words) {
 
 #if SMOOTH
     vec3 here = textureLod(flow, from, 0.0).xyz;
-#elif COMPUTE
-    vec3 here = imageLoad(flow_texels, ivec2(clamp(from, 0.0, 0.9999) * flow_size)).xyz;
 #else
-    vec3 here = texelFetch(flow, ivec2(clamp(from, 0.0, 0.9999) * flow_size), 0).xyz;
+    vec3 here = texel_of(flow, ivec2(clamp(from, 0.0, 0.9999) * vec2(size_of(flow)))).xyz;
 #endif
     // Each leans its own way off the field, so rivers have a breadth and no sink becomes a point.
     vec2 lean = vec2(fraction(traits >> 9, 6), fraction(traits >> 15, 6)) - 0.492;

@@ -3,12 +3,14 @@
 // Between the centres of four cells, the shape is the union of a block on each centre, a bridge
 // between each two, and a plug in the middle. Each is as large as its lowest wall is high.
 
-uniform sampler2D cells;  // per cell: flow x and y, wall height, light
+#include "lib/texels.glsl"
+
+TEXELS(rgba32f) cells;  // per cell: flow x and y, wall height, light
 
 const float BEVEL = 0.14;  // how far into a wall its edge's light reaches
 const float HALF = 0.47;   // of a whole wall's width
 
-vec4 cell(ivec2 at) { return texelFetch(cells, clamp(at, ivec2(0), textureSize(cells, 0) - 1), 0); }
+vec4 cell(ivec2 at) { return texel_of(cells, clamp(at, ivec2(0), size_of(cells) - 1)); }
 
 // The heights at `first` and at the cells to its right, below it, and diagonally on.
 vec4 heights_from(ivec2 first) {

@@ -1,7 +1,11 @@
 """A GL context, its shaders, and the two ways to run a pass over pixels."""
 
+import os
 import re
 import sys
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import moderngl
@@ -13,6 +17,9 @@ Texture = Any
 Program = Any
 
 R32UI = 0x8236
+_IMAGE_2D = 0x904D
+_FIRST_FREE_IMAGE = 4
+"""Shaders name the image units below it."""
 _SOFTWARE = "llvmpipe"
 _GIVEN = "given_"
 
@@ -52,6 +59,22 @@ def _held(code: str) -> str:
     )
 
 
+def _spread_rasterisers() -> None:
+    """Give each of llvmpipe's drawing threads a core.
+
+    Walls, marks and type take it so little time that Linux wakes all the threads on one core, and
+    they are done before it has moved any.
+    """
+    with suppress(OSError):  # a thread may end meanwhile
+        names = Path("/proc/self/task").glob("*/comm")
+        threads = [int(name.parent.name) for name in names if _SOFTWARE in name.read_text()]
+        cores = sorted(os.sched_getaffinity(0))
+        # With fewer threads than cores, copies of the program would crowd on the same few.
+        if len(threads) >= len(cores):
+            for thread, core in zip(threads, cycle(cores)):
+                os.sched_setaffinity(thread, {core})
+
+
 class Device:
     """Everything that it makes is released with its last reference."""
 
@@ -68,6 +91,8 @@ class Device:
             )
         self.compute = able and path != "feedback"
         self.software = _SOFTWARE in self.name
+        if self.software and sys.platform == "linux":
+            _spread_rasterisers()
         gl.gc_mode = "context_gc"
 
     def source(self, *files: str, **defines: int) -> str:
@@ -83,10 +108,11 @@ class Device:
 
         header = [f"#version {430 if self.compute else 330} core"]
         defines = {"PACKED": False, "DEEP": False} | defines
-        defines |= {"COMPUTE": self.compute, "SOFTWARE": self.software}
+        on_cores = self.software and files[-1].endswith(".comp")
+        defines |= {"COMPUTE": self.compute, "SOFTWARE": self.software, "IMAGES": on_cores}
         header += [f"#define {name} {int(value)}" for name, value in defines.items()]
         code = "\n".join([*header, *map(text, files)])
-        return _held(code) if self.software and files[-1].endswith(".comp") else code
+        return _held(code) if on_cores else code
 
     def program(self, name: str, **defines: int) -> Program:
         return self.gl.program(
@@ -116,12 +142,21 @@ def assign(program: Program, **uniforms: Any) -> None:
     unit = 0
     for name, value in uniforms.items():
         if type(value) is moderngl.Texture:
-            value.use(unit)
-            value, unit = unit, unit + 1
+            value, unit = _bound(value, unit, program.get(name, None)), unit + 1
         if known.get(name) != value:
             known[name] = value
             if (uniform := program.get(name, program.get(_GIVEN + name, None))) is not None:
                 uniform.value = value
+
+
+def _bound(texture: Texture, unit: int, uniform: Any) -> int:
+    """Its unit, as a sampler or as an image: see `lib/texels.glsl`."""
+    if uniform is not None and uniform.gl_type == _IMAGE_2D:
+        unit += _FIRST_FREE_IMAGE
+        texture.bind_to_image(unit, write=False)
+    else:
+        texture.use(unit)
+    return unit
 
 
 def shrunk(size: tuple[int, int], coarse: int) -> tuple[int, int]:

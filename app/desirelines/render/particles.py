@@ -148,7 +148,6 @@ class Particles:
         renew = not swarm.last or swarm.last.life != panel.life
         uniforms = {
             "flow": field.flow.texture,
-            "flow_size": field.flow.size,
             "clock": step.clock,
             "lapse": step.lapse,
             "travel": (cells / columns, cells / rows),

@@ -69,7 +69,6 @@ class ComputedStrokes(Strokes):
         assign(self._shader, count=count, **uniforms)
         batch.bind_to_storage_buffer(0)
         trail.texture.bind_to_image(2)
-        uniforms["flow"].bind_to_image(4, write=False)
         self._shader.run(-(-count // self._per_group))
 
 
