@@ -21,15 +21,18 @@ uint packed_sums(vec2 sums, float chance) {
     return uint(light << 16 | warm << 1);
 }
 
-void add_light(ivec2 pixel, float light, float heat, uint bits) {
+// If it returns true, the pixel must be flagged.
+bool add_light(ivec2 pixel, float light, float heat, uint bits) {
     float chance = float(int(bits) & 65535) / 65536.0;
     uint added = packed_sums(min(light, 255.0) * vec2(1.0, heat), chance);
 #if !SOFTWARE
     // Of many millions of grains most round to nothing, and those need not queue for the pixel.
-    if (added == 0u) return;
+    if (added == 0u) return false;
 #endif
-    if (imageAtomicAdd(trail, pixel, added) > ~added) imageAtomicOr(trail, pixel, 1u);
+    return imageAtomicAdd(trail, pixel, added) > ~added;
 }
+
+void flag_overflow(ivec2 pixel) { imageAtomicOr(trail, pixel, 1u); }
 
 vec2 trail_at(ivec2 pixel) {
     uint both = imageLoad(trail, pixel).x;
