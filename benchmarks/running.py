@@ -5,7 +5,6 @@ import socket
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -23,16 +22,23 @@ class Run(NamedTuple):
 
 
 def measured(*line: object, printed: Path = Path(os.devnull)) -> Run:
-    with tempfile.TemporaryFile("w+") as log, printed.open("w") as out:
+    """Through a small go-between, since a child's peak memory starts at its parent's."""
+    ran = subprocess.run(
+        [sys.executable, __file__, printed, *map(str, line)], capture_output=True, text=True
+    )
+    if ran.returncode:
+        sys.exit(ran.stderr)
+    return Run(*map(float, ran.stdout.split()))
+
+
+def _measure(printed: str, *line: str) -> None:
+    with Path(printed).open("w") as out:
         began = time.perf_counter()
-        process = subprocess.Popen([*map(str, line)], stdout=out, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(subprocess.Popen(line, stdout=out).pid, 0)
         seconds = time.perf_counter() - began
-        if status:
-            log.seek(0)
-            sys.exit(log.read())
     per_megabyte = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)
+    print(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)
+    sys.exit(status != 0)
 
 
 def sets(*values: str) -> list[str]:
@@ -59,3 +65,7 @@ def fill_archive(data: Path, count: int) -> Path:
                 (count,),
             )
     return path
+
+
+if __name__ == "__main__":
+    _measure(*sys.argv[1:])

@@ -20,13 +20,15 @@ from pathlib import Path
 
 import psutil
 
+from desirelines.commands import MoveHand
 from desirelines.control.wire import Message, decode, encode
 from desirelines.errors import UserError
-from desirelines.export.playback import untouched
 from desirelines.maps import parse_map
 from desirelines.scenes.contract import TICKS_PER_SECOND
 from desirelines.settings.sections import defaults
-from desirelines.show.takes import opening_line
+from desirelines.show.lives import first_opening
+from desirelines.show.show import Show
+from desirelines.show.takes import checksum, command_line, opening_line
 from running import PROGRAM, fill_archive, free_port, measured, sets
 
 NOISE = 1.15
@@ -122,14 +124,19 @@ class Trials:
     def _take(self, minutes: int) -> Path:
         """Four hands move all the time."""
         path = self._folder / f"{minutes}.take"
-        opening = untouched(defaults().changed("life.seed", self._luck.randrange(10**6))).opening
+        opening = first_opening(defaults().changed("life.seed", self._luck.randrange(10**6)))
+        show = Show(opening)
         with gzip.open(path, "wt", 1) as file:
             print(json.dumps(opening_line(opening)), file=file)
-            last = minutes * 60 * TICKS_PER_SECOND
-            for tick in range(0, last + 1, TICKS_PER_SECOND // MOVES_PER_SECOND):
-                for hand in range(4):
-                    x, y = place(hand, tick / TICKS_PER_SECOND)
-                    print(f'[{tick},"MoveHand",{hand},{x:.4f},{y:.4f},false]', file=file)
+            while show.time <= minutes * 60 + 1:
+                if show.ticks % (TICKS_PER_SECOND // MOVES_PER_SECOND) == 0:
+                    for hand in range(4):
+                        x, y = (round(each, 4) for each in place(hand, show.time))
+                        show.apply(move := MoveHand(hand, x, y, False))
+                        print(json.dumps(command_line(show.ticks, move)), file=file)
+                if any(event.kind == "death" for event in show.tick()):
+                    check = [show.ticks, "check", show.scene.number, checksum(show)]
+                    print(json.dumps(check), file=file)
         return path
 
     def frames(self) -> Iterator[Series]:

@@ -7,16 +7,11 @@
 layout(local_size_x = GROUP) in;
 uniform uint count;
 
-#if SOFTWARE
-// A software renderer moves a state's two words faster as one.
-layout(std430, binding = 0) buffer Particles { double states[]; };
-#define LOAD(n) state[n] = unpackDouble2x32(states[INDEX(n)]);
-#define STORE(n) states[INDEX(n)] = packDouble2x32(state[n]);
-#else
-layout(std430, binding = 0) buffer Particles { uvec2 states[]; };
-#define LOAD(n) state[n] = states[INDEX(n)];
-#define STORE(n) states[INDEX(n)] = state[n];
-#endif
+// An image, since a software renderer stalls on each lane that it loads from a buffer.
+layout(rg32ui, binding = 1) uniform uimage2D states;
+#define PLACE(n) ivec2(INDEX(n) % uint(ROW), INDEX(n) / uint(ROW))
+#define LOAD(n) state[n] = imageLoad(states, PLACE(n)).xy;
+#define STORE(n) imageStore(states, PLACE(n), state[n].xyxy);
 
 #if SMOOTH
 // Loops test at their end, since a software renderer runs a whole turn even to leave at its top.

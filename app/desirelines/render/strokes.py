@@ -10,6 +10,8 @@ from desirelines.render.device import Device, Target, assign, shrunk
 
 BATCH = 1 << 21
 """Particles. It keeps a buffer under 128 MiB and a dispatch under 65,535 groups."""
+_ROW = 1024
+"""Particles in a row of the image that holds their states."""
 
 # Invocations in a group, and particles for each.
 _GPU_GROUP = (128, 1)
@@ -43,11 +45,10 @@ class Strokes(ABC):
     def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
         """Run `advance()` of `lib/particle.glsl` on a batch, and add the strokes to `trail`."""
 
-    def _buffer(self, size: int) -> Any:
-        buffer = self._device.gl.buffer(reserve=size)
+    def _checked(self, room: Any) -> Any:
         if self._device.gl.error == "GL_OUT_OF_MEMORY":
             raise UserError(f"particles.count is more than {self._device.name} has memory for.")
-        return buffer
+        return room
 
 
 class ComputedStrokes(Strokes):
@@ -59,15 +60,15 @@ class ComputedStrokes(Strokes):
         super().__init__(device)
         group, each = _CPU_GROUP if device.software else _GPU_GROUP
         self._per_group = group * each
-        defines = {"SPARKS": sparks, "SMOOTH": smooth, "GROUP": group, "EACH": each}
+        defines = {"SPARKS": sparks, "SMOOTH": smooth, "GROUP": group, "EACH": each, "ROW": _ROW}
         self._shader = device.gl.compute_shader(device.source("particles.comp", **defines))
 
     def batch(self, count: int) -> Any:
-        return self._buffer((count + self._per_group) * self.bytes_each)  # groups run whole
+        return self._checked(self._device.gl.texture((_ROW, -(-count // _ROW)), 2, dtype="u4"))
 
     def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
         assign(self._shader, count=count, **uniforms)
-        batch.bind_to_storage_buffer(0)
+        batch.bind_to_image(1)
         trail.texture.bind_to_image(2)
         self._shader.run(-(-count // self._per_group))
 
@@ -87,7 +88,7 @@ class DrawnStrokes(Strokes):
         self._draw = device.program("stroke", SMOOTH=smooth)
 
     def batch(self, count: int) -> Any:
-        gl = self._device.gl
+        gl, size = self._device.gl, count * self.bytes_each // 2
         drawn = "8x 4f 2f" + ("/i" if self._smooth else "")
         return [
             (
@@ -95,7 +96,7 @@ class DrawnStrokes(Strokes):
                 gl.vertex_array(self._move, [(buffer, "2u 24x", "state")]),
                 gl.vertex_array(self._draw, [(buffer, drawn, "ends", "load")]),
             )
-            for buffer in (self._buffer(count * self.bytes_each // 2) for _ in range(2))
+            for buffer in (self._checked(gl.buffer(reserve=size)) for _ in range(2))
         ]
 
     def lay(self, batch: Any, count: int, trail: Target, uniforms: dict[str, Any]) -> None:
