@@ -89,7 +89,6 @@ def autostart(*, overwrite: bool = False, options: Options = _NONE) -> None:
     """
     from desirelines.gallery.install import start_at_login
 
-    options.layers().load()  # a mistake is told now, and not to an empty room
     start_at_login(options.as_words(), overwrite)
 
 

@@ -83,10 +83,22 @@ class Options:
         return Layers(data_folder(self.data), self.config, self.preset, [*assignments, *extra])
 
     def as_words(self) -> list[str]:
-        """A command line that means the same from any folder."""
+        """A command line that means the same from any folder. A mistake is told now."""
+        import tomlkit
+
+        loaded = self.layers().load().model_dump(mode="json")
+
+        def anchored(assignment: str) -> str:
+            """A map or a font is loaded with its whole path."""
+            table, key = assignment.partition("=")[0].strip().lower().split(".")
+            text = loaded[table][key]
+            is_path = isinstance(text, str) and Path(text).is_absolute()
+            return f"{table}.{key}={tomlkit.string(text).as_string()}" if is_path else assignment
+
+        values = vars(self) | {"set": [anchored(each) for each in self.set or ()]}
         return [
             f"--{name}={each.absolute() if isinstance(each, Path) else each}"
-            for name, value in vars(self).items()
+            for name, value in values.items()
             if value is not None
             for each in (value if isinstance(value, list) else [value])
         ]

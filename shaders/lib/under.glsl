@@ -1,6 +1,6 @@
 // A layer that is COARSE times smaller than a pass's target, spread smoothly over it.
 //
-// A filtered fetch is dear on a software renderer. There, a pass works in tiles of TILE × TILE
+// A filtered fetch is dear on a software renderer. There, a pass works in tiles of TILE by TILE
 // pixels that each lie between the same four texels, which are fetched once.
 
 #include "lib/texels.glsl"

@@ -3,6 +3,7 @@
 import gzip
 import json
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 from desirelines import commands
 from desirelines.catalogue import SCENES
+from desirelines.control.pointer import MOUSE
 from desirelines.errors import UserError
 from desirelines.export.playback import Playback
 from desirelines.export.shelf import find_take, listing
@@ -26,10 +28,12 @@ TICKS = 2400
 
 def asked_at(tick):
     asked = [commands.MoveHand(0, tick % 200 / 200, 0.4)] * (tick % 2)
+    if 1000 <= tick < 1100:
+        asked += [commands.MoveHand(MOUSE, 0.2, tick / 2000), commands.MoveHand(63, 0.7, 0.1)]
     if tick % 150 == 75:
         asked += [commands.LiftHand(0), commands.MoveHand(0, 0.5, 0.5), commands.Beat()]
     return asked + {
-        100: [commands.Snapshot(), commands.Set("look.glow", 3.0, 30.0)],
+        100: [commands.Set("look.glow", 3.0, 30.0)],
         200: [commands.ChangeScene(SCENES[1])],
         260: [commands.ChangeScene("dyna")],
         400: [commands.Freeze(True)],
@@ -50,8 +54,9 @@ def night(tmp_path_factory):
         while show.ticks < TICKS:
             for command in asked_at(show.ticks):
                 scribe.command(command)
-                if isinstance(command, commands.ShowCommand):
-                    show.apply(command)
+                show.apply(command)
+            if show.ticks == 100:
+                scribe.note("snapshot")
             now[0] += 2.5 if show.ticks == 120 else TICK
             clock.due()
             scribe.keep_time(clock)
@@ -74,8 +79,7 @@ def seen(show):
 def test_commands_come_back_in_their_order(night):
     take = last_take(night[0])
     for tick in range(TICKS):
-        wanted = [each for each in asked_at(tick) if isinstance(each, commands.ShowCommand)]
-        assert take.arrived(tick) == wanted
+        assert take.arrived(tick) == asked_at(tick)
     assert len(take.commands) < 30
 
 
@@ -103,6 +107,20 @@ def test_bookmarks_lead_to_the_same_show_in_any_order(night):
         playback = Playback(take)
         playback.advance_to(tick * TICK)
         assert seen(playback.show) == wanted[tick]
+
+
+@pytest.mark.parametrize("steps", [10, 60])
+def test_a_replay_that_diverges_still_keeps_the_nights_time(night, steps):
+    take = last_take(night[0])
+    other = take.opening.settings.changed("dyna.steps", steps)
+    playback = Playback(replace(take, opening=replace(take.opening, settings=other)))
+    births = []
+    playback.heard = lambda events: births.extend(
+        playback.show.ticks for each in events if each.kind == "birth"
+    )
+    playback.advance_to(take.seconds)
+    assert playback.diverged
+    assert births == [*take.births]
 
 
 def test_the_moments_of_a_take_are_listed_with_both_clocks(night):
@@ -134,7 +152,7 @@ def test_takes_are_listed_and_found_by_the_beginning_of_a_name(night, tmp_path):
     "line",
     [
         [9, "Treat", "a", 3], [9, "Treat", -1, 3], [9, "MoveHand", 0, "x", 0], [9, "Quit"],
-        [9, "MoveHand", -1, 0, 0], [9, "Set", "look.glow", 1, "x"], [9, "dropped", -1], [4], [9.5],
+        [9, "MoveHand", 300, 0, 0], [9, "Set", "look.glow", 1, "x"], [9, "dropped", -1], [4], [9.5],
         [9, "born", 7, "\x1b"], [9, "began", "noon"], [], {},
     ],
 )  # fmt: skip
@@ -146,16 +164,25 @@ def test_a_bad_line_is_refused_before_anything_is_played(tmp_path, line):
         read_take(tmp_path / "a.take")
 
 
+def test_a_renamed_take_is_not_the_last(tmp_path):
+    (tmp_path / "takes").mkdir()
+    for name in ("2027-01-02_20-00-00_1_1", "2027-01-03_20-00-00_1_1", "premiere"):
+        (tmp_path / f"takes/{name}.take").touch()
+    assert find_take(Path("last"), tmp_path).name.startswith("2027-01-03")
+
+
+def test_a_map_whose_name_is_not_utf8_does_not_spoil_a_take(tmp_path):
+    values = {"dyna.map": {"map": "S.G\n...", "source": "caf\udce9.txt"}}
+    opening = {"kind": "Desire Lines take", "format": 1, "life": 6, "settings": values, "strip": []}
+    (tmp_path / "a.take").write_bytes(gzip.compress(json.dumps(opening).encode() + b"\n"))
+    assert Show(read_take(tmp_path / "a.take").opening).scene.grid == (3, 2)
+
+
 def test_a_stored_take_of_format_2_still_plays():
     """Users have files like this. Never renew it."""
     take = read_take(Path(__file__).parents[1] / "samples" / "format-2" / "sample.take")
     playback = Playback(take)
     playback.advance_to(take.seconds)
     assert not playback.diverged
-    assert [len(each) for each in (take.checks, take.births, take.drops, take.noted)] == [
-        1,
-        2,
-        1,
-        1,
-    ]
+    assert [*map(len, (take.checks, take.births, take.drops, take.noted))] == [1, 2, 1, 1]
     assert take.began.year == 2027

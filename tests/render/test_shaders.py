@@ -27,6 +27,7 @@ def test_the_reference_compiler_accepts_every_shader(need, gl, monkeypatch, tmp_
         Projection(Renderer(gl, chosen, (32, 32), fine, deep=fine).device)
     assert len(sources) > 15
     for code, stage in sources.items():
+        assert code.isascii()
         (tmp_path / f"shader.{stage}").write_text(code)
         checked = subprocess.run(
             ["glslangValidator", tmp_path / f"shader.{stage}"], capture_output=True, text=True

@@ -1,6 +1,7 @@
 """Visitors matter. Each life is compared with the same life left alone."""
 
 import copy
+from functools import cache
 
 import numpy as np
 import pytest
@@ -22,13 +23,21 @@ from visitors import (
 )
 
 LIVES = range(1, 41)
+AGES = (0, 8, 25, 40, 45, 55)
 SOUTH = [(0, 2), (1, 2), (1, 3), (1, 4), (2, 4), (3, 4), (4, 4), (4, 3), (5, 3)]
 
 
-def aged(number, seconds):
-    show = new_show(number)
-    wait(show, seconds)
+@cache
+def untouched(number, seconds):
+    """Each age goes on from the one before."""
+    before = max((age for age in AGES if age < seconds), default=0)
+    show = aged(number, before) if seconds else new_show(number)
+    wait(show, seconds - before)
     return show
+
+
+def aged(number, seconds):
+    return copy.deepcopy(untouched(number, seconds))
 
 
 def next_trip_goes_north(show):

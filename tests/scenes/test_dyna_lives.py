@@ -5,11 +5,13 @@ import pytest
 
 from desirelines.picture import Shape
 from desirelines.scenes.contract import TICK
+from desirelines.scenes.dyna.painter import Painter
 from desirelines.show.lives import born, first_opening
 from visitors import NORTH, goes_north, kinds, new_show, press, settings, sweep, until, wait
 
 
-def test_three_hundred_lives_are_timely_competent_and_various():
+def test_three_hundred_lives_are_timely_competent_and_various(monkeypatch):
+    monkeypatch.setattr(Painter, "tick", lambda *_: None)  # half the time, and no one looks
     first_goals, lengths, routes = [], [], []
     for number in range(1, 301):
         show = new_show(number)

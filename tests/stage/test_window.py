@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from desirelines.export.playback import Playback
+from desirelines.show.takes import read_take
 from desktops import SCREEN, WINDOW, Piece
 from pieces import PATIENCE, eventually
 
@@ -31,6 +33,12 @@ def test_the_mouse_is_a_hand_while_it_is_pressed(desktop, tmp_path):
             piece.point(column, 5)
         piece.xdo("mouseup", 1, "key", "n")
         assert "left alone" in piece.hears("Life 6 has ended")
+        piece.xdo("key", "q")
+        assert piece.process.wait(PATIENCE) == 0
+    playback = Playback(take := read_take(next(tmp_path.glob("takes/*"))))
+    playback.advance_to(take.seconds)
+    assert take.checks
+    assert not playback.diverged
 
 
 @pytest.mark.parametrize("gl", ["4.5", "4.1"], ids=["compute", "the limits of macOS"])

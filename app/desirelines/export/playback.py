@@ -1,13 +1,14 @@
 """A show on a virtual clock: untouched, or as a take says it went.
 
+Each life dies when the take says that it did, so even a replay that diverges keeps time.
+
 Two things make a late moment quick to reach. A life hands nothing on but its portrait, so one that
-will have left the strip by then need not be lived: a stand-in dies when the take says that it did.
-And each birth leaves a bookmark, from which later playbacks of the same take go on.
+will have left the strip by then need not be lived, and has a stand-in. And each birth leaves a
+bookmark, from which later playbacks of the same take go on.
 """
 
 import logging
 import math
-from bisect import bisect_right
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -49,7 +50,7 @@ class _StandIn:
     grid: tuple[int, int]
     settings: Settings
     likeness: Portrait
-    age: float = 0.0
+    age = 0.0
 
     def retune(self, settings: Settings) -> None:
         self.settings = settings
@@ -72,8 +73,8 @@ class _Bookmark(NamedTuple):
 class _Known:
     """What the playbacks of one take share."""
 
-    deaths: list[int]
-    """Their ticks."""
+    deaths: dict[int, int]
+    """Their ticks, by life."""
     bookmarks: dict[int, _Bookmark]
     """By tick."""
     warned: bool = False
@@ -90,7 +91,8 @@ class Playback:
         self.heard: Callable[[list[Event]], None] | None = None
         """Called after each tick. While it is set, no tick and no life is passed over."""
         self.diverged = False
-        self._known = _KNOWN.setdefault(take, _Known(sorted(take.checks), {}))
+        deaths = {life: tick for tick, (life, _) in take.checks.items()}
+        self._known = _KNOWN.setdefault(take, _Known(deaths, {}))
         self._lived_from = 0
 
     def advance_to(self, seconds: float, told: Told | None = None) -> None:
@@ -98,13 +100,14 @@ class Playback:
         end, seen_from = math.ceil(seconds / TICK - 1e-6), 0
         if not self.heard:
             # The last to die may still be in its ceremony, with a full strip beside it.
-            died = bisect_right(self._known.deaths, end)
+            died = sum(tick <= end for tick in self._known.deaths.values())
             seen_from = self.take.opening.number + died - 1 - STRIP_LENGTH
             if end - self.show.ticks > TICKS_PER_SECOND:
                 self._leap(end, seen_from)
         show, first = self.show, self.show.ticks
         while show.ticks < end:
             life = show.scene.number
+            show.fated = self._known.deaths.get(life)
             if life < seen_from:
                 self._pass_over()
             else:
@@ -132,12 +135,9 @@ class Playback:
     def _pass_over(self) -> None:
         """One tick of a life that will not be seen."""
         show = self.show
-        stand_in: object = show.scene
-        if not isinstance(stand_in, _StandIn):
+        if not isinstance(cast(object, show.scene), _StandIn):
             stand_in = _stand_in_for(show)
             show.scene, self._lived_from = cast(Scene, stand_in), stand_in.number + 1
-        dies = self._known.deaths[stand_in.number - self.take.opening.number]
-        stand_in.age = float(show.ticks + 1 >= dies)
         show.tick(self.take.arrived(show.ticks))
 
     def _bookmark(self) -> None:

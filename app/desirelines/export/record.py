@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -190,7 +191,7 @@ def _recipe(take: Take, cut: Cut, size: Size) -> str:
     script = [command_line(tick, each) for tick, at in take.commands.items() for each in at]
     # Without an ending, a longer film has the same frames, so a sequence can be extended.
     cut = cut if cut.tail or cut.fade_out else replace(cut, frames=0)
-    parts = [opening["life"], opening["settings"], script, repr(cut), size]
+    parts = [opening["life"], opening["settings"], script, repr(cut), size, version("desirelines")]
     digest = hashlib.sha256(json.dumps(parts).encode())
     for column in take.moves.columns:
         digest.update(column)

@@ -94,6 +94,6 @@ def _texts(path: Path) -> dict[str, str] | None:
 def _check(path: Path, texts: dict[str, str], recipe: str) -> None:
     if texts.get(RECIPE) != recipe:
         raise UserError(
-            f"{path} exists, and is from a film with other settings or options. "
-            "Choose another name, or add --overwrite."
+            f"{path} exists, and is from a film with other settings or options, or from another "
+            "version of Desire Lines. Choose another name, or add --overwrite."
         )

@@ -12,20 +12,20 @@ from desirelines.catalogue import SCENES
 from desirelines.errors import UserError
 from desirelines.export.progress import Progress
 from desirelines.scenes.contract import TICK
-from desirelines.show.takes import Take, glance, read_take
+from desirelines.show.takes import NOTED, Take, glance, read_take
 
 log = logging.getLogger(__name__)
 
-_NOTED = {"snapshot": "Snapshot", "recording": "Recording starts", "recorded": "Recording stops"}
 _SWITCHES: dict[type, str] = {
     commands.Blackout: "Blackout", commands.Freeze: "Freeze", commands.Hold: "Hold",
 }  # fmt: skip
 _NOTICEABLE_DROP = 0.1
+_DATED = "????-??-??_??-??-??*"
 
 
 def _shelf(data: Path) -> list[Path]:
-    """Oldest first, as their names begin with the time."""
-    return sorted((data / "takes").glob("*.take"))
+    """Those that were renamed, and then the others, whose names begin with the time."""
+    return sorted((data / "takes").glob("*.take"), key=lambda path: (path.match(_DATED), path))
 
 
 def find_take(name: Path, data: Path) -> Path:
@@ -77,7 +77,7 @@ def _moments(take: Take) -> Iterator[str]:
             for tick, (life, scene) in take.births.items()
         ),
         *((tick, f"Life {life} ends") for tick, (life, _) in take.checks.items()),
-        *((tick, _NOTED[word]) for tick, word in take.noted),
+        *((tick, NOTED[word]) for tick, word in take.noted),
         *(
             (tick, words)
             for tick, at in take.commands.items()

@@ -15,7 +15,7 @@ from desirelines.gallery.ghost import haunted
 from desirelines.gallery.governor import Governor
 from desirelines.gallery.supervisor import PULSE, RESTARTS, follow_supervisor
 from desirelines.picture import Frame
-from desirelines.show.strip import between
+from desirelines.show.strip import between, ramp
 from desirelines.stage.clock import Clock
 from desirelines.stage.live import Plan, Stage, stop_signals
 
@@ -52,10 +52,6 @@ class GalleryStage(Stage):
     def obey(self, command: commands.Command) -> None:
         if not (self.asleep and isinstance(command, commands.MoveHand | commands.ShockAt)):
             super().obey(command)
-
-
-def _faded(level: float, up: bool, step: float) -> float:
-    return min(1.0, level + step) if up else max(0.0, level - step)
 
 
 class Attendant:
@@ -97,7 +93,7 @@ class Attendant:
         if now - self._looked_at_hours > 0.5:
             self._looked_at_hours = now
             self._keep_hours()
-        self._daylight = _faded(self._daylight, self._is_open, passed / _DUSK_SECONDS)
+        self._daylight = ramp(self._daylight, self._is_open, passed / _DUSK_SECONDS)
         ticks, display = stage.clock.due(), stage.display
         stage.asleep = not (self._daylight or self._is_open or (display and display.is_attended))
         if not stage.asleep:
@@ -112,10 +108,10 @@ class Attendant:
             if display and now - self._looked_for_screen < _NOTICE_SECONDS:
                 stage.show_frame(self._dressed(passed))
             else:
-                stage.capture()
                 if display:
                     display.draw_black()
                     display.window.swap()
+                stage.capture()
             stage.clock.hold_to(_CLOSED_RATE)
 
     def _look_for_screen(self, now: float) -> None:
@@ -154,7 +150,7 @@ class Attendant:
 
         reading = show.time - self._born < gallery.text_seconds and not show.dying
         reading &= alone > 5 or self._visited == 0
-        self._text_shown = _faded(self._text_shown, reading, passed)
+        self._text_shown = ramp(self._text_shown, reading, passed)
         shown = frame.shown * between(self._daylight, 0, 1)
         if not self._daylight and not self._is_open:
             words = f"The gallery is {self._doors.words}."

@@ -71,7 +71,9 @@ class Canvas:
             for trail in self.trails:
                 self._passes.fade.run(trail, "multiply", keep=step.keep)
         first, second = self._glow
-        self._passes.gather.run(first, block=self._block, **self._reading(self.trails[1], step))
+        dust = self.trails[1]
+        last = dust.size[0] - 1, dust.size[1] - 1
+        self._passes.gather.run(first, block=self._block, last=last, **self._reading(dust, step))
         reach = min(first.size) / _GLOW_ROWS
         self._passes.blur.run(second, source=first.texture, axis=(reach, 0))
         self._passes.blur.run(first, source=second.texture, axis=(0, reach))

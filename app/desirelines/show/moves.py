@@ -12,7 +12,7 @@ class Moves:
     """In the order of their ticks."""
 
     ticks: "array[int]" = field(default_factory=lambda: array("I"))
-    hands: "array[int]" = field(default_factory=lambda: array("B"))
+    hands: "array[int]" = field(default_factory=lambda: array("b"))  # the mouse is below 0
     xs: "array[float]" = field(default_factory=lambda: array("d"))
     ys: "array[float]" = field(default_factory=lambda: array("d"))
     taps: "array[int]" = field(default_factory=lambda: array("B"))

@@ -14,7 +14,7 @@ from desirelines.show.beat import Metronome
 from desirelines.show.dials import Dials
 from desirelines.show.hands import Hands
 from desirelines.show.lives import Opening, born, scene_of
-from desirelines.show.strip import SETTLED, Strip, bare, between, blend
+from desirelines.show.strip import SETTLED, Strip, bare, between, blend, ramp
 from desirelines.show.views import with_views
 
 _DAWN_SECONDS = 1.2
@@ -41,6 +41,8 @@ class Show:
         self.hands = Hands(self.scene.grid)
         self.frozen = self.held = self.blackout = False
         self.ticks = 0
+        self.fated: int | None = None
+        """The tick on which this life ends whatever its age, if a take says so."""
         self._flowed = 0
         self._metronome = Metronome()
         self._steps_asked = 0
@@ -129,8 +131,8 @@ class Show:
         if self.scene.settings is not self.settings:
             self.scene.retune(self.settings)
         for view, shown in self._views.items():
-            self._views[view] = _ramp(shown, self.settings.look.view == view, _VIEW_SECONDS)
-        self._shown = _ramp(self._shown, not self.blackout, _BLACKOUT_SECONDS)
+            self._views[view] = ramp(shown, self.settings.look.view == view, TICK / _VIEW_SECONDS)
+        self._shown = ramp(self._shown, not self.blackout, TICK / _BLACKOUT_SECONDS)
 
         gestures, hands = self.hands.tick(self.settings.hands.forget)
         drive, direct = self._drive(), self._direct
@@ -148,7 +150,7 @@ class Show:
                 self._give_birth(self._death)
         elif not self.frozen or self._thaw > 0:
             self._events += self.scene.tick(direct + gestures * (not self.frozen), hands, drive)
-            if self.scene.age >= 1 and not self.held:
+            if self.ticks >= self.fated if self.fated else self.scene.age >= 1 and not self.held:
                 self._die()
         events, self._events = self._events, []
         return events
@@ -164,11 +166,12 @@ class Show:
         if not life.steps_per_beat:
             self._metronome = Metronome()
         on_beat = self._metronome.tick(life.steps_per_beat)
+        hold = self.held or bool(self.fated and self.fated > self.ticks and self.scene.age >= 1)
         if self.frozen:
-            return Drive(0, asked, hold=self.held)
+            return Drive(0, asked, hold=hold)
         if period := self._metronome.period:
-            return Drive(0, asked + on_beat, min(0.5, period / life.steps_per_beat), self.held)
-        return Drive(life.tempo, asked, hold=self.held)
+            return Drive(0, asked + on_beat, min(0.5, period / life.steps_per_beat), hold)
+        return Drive(life.tempo, asked, hold=hold)
 
     @property
     def coming_scene(self) -> str:
@@ -223,7 +226,3 @@ class Show:
         if self._dawn < 1 and self._swarm_born != self.scene.number:
             picture = blend(bare(picture), picture, between(self._dawn, 0, 1))
         return picture
-
-
-def _ramp(level: float, up: bool, seconds: float) -> float:
-    return min(1.0, level + TICK / seconds) if up else max(0.0, level - TICK / seconds)

@@ -18,6 +18,11 @@ def between(progress: float, start: float, end: float) -> float:
     return x * x * x * (10 + x * (6 * x - 15))
 
 
+def ramp(level: float, up: bool, step: float) -> float:
+    """One `step` toward 1 or toward 0."""
+    return min(1.0, level + step) if up else max(0.0, level - step)
+
+
 class Strip:
     """The last portraits, newest first. Each keeps one swarm of particles while it hangs."""
 

@@ -6,6 +6,7 @@ that many ticks, `[tick, "word", value, ...]` for what was seen to happen, and `
 that the show went on so far. docs/recording.md lists the words.
 """
 
+import json
 import logging
 import math
 import zlib
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic_core import from_json, to_jsonable_python
+from pydantic_core import to_jsonable_python
 
 from desirelines import commands
 from desirelines.catalogue import SCENES
@@ -40,12 +41,8 @@ FORMAT = 2
 GZIP = 31
 """zlib's code for that container."""
 
-NOTED: dict[type, str] = {
-    commands.Snapshot: "snapshot",
-    commands.StartRecording: "recording",
-    commands.StopRecording: "recorded",
-}
-"""The stage's commands that a take notes, to find their moments by. A replay passes over them."""
+NOTED = {"snapshot": "Snapshot", "recording": "Recording starts", "recorded": "Recording stops"}
+"""What the stage did, by its word in a take, to find those moments by. A replay passes over it."""
 
 _KIND = "Desire Lines take"
 _COMMANDS = {kind.__name__: kind for kind in ShowCommand.__subclasses__()}
@@ -82,10 +79,8 @@ def opening_line(opening: Opening) -> dict[str, Any]:
     }
 
 
-def command_line(tick: int, command: commands.Command) -> list[Any] | None:
-    """None for what is no part of a take, such as a change of the venue."""
-    if isinstance(command, commands.StageCommand):
-        return [tick, NOTED[type(command)]] if type(command) in NOTED else None
+def command_line(tick: int, command: ShowCommand) -> list[Any] | None:
+    """None for a change of the venue, which is no part of a take."""
     if not isinstance(command, commands.Set):
         return [tick, type(command).__name__, *astuple(command)]  # type: ignore[call-overload]
     if declarations()[command.name].owner == "venue":
@@ -212,7 +207,7 @@ def _note(take: Take, tick: int, *entry: Any) -> None:
             take.births[tick] = life, scene
         case ["dropped", seconds] if 0 < seconds < _LONGEST_DROP:
             take.drops[tick] = take.drops.get(tick, 0) + seconds
-        case [word] if word in NOTED.values():
+        case [word] if word in NOTED:
             take.noted.append((tick, word))
         case _:
             raise ValueError(entry)
@@ -227,7 +222,7 @@ def _changed(settings: Settings, name: str, value: Any) -> Settings:
 
 
 def _values(text: bytes) -> list[Any]:
-    values: list[Any] = from_json(b"[%b]" % text.replace(b"\n", b","))
+    values: list[Any] = json.loads(b"[%b]" % text.replace(b"\n", b","))
     return values
 
 

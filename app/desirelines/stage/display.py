@@ -93,6 +93,7 @@ class Display:
             bare()
 
     def draw_black(self) -> None:
+        self.renderer.canvas.screen.framebuffer.clear(alpha=1.0)
         if size := self.window.size:
             self.window.framebuffer(size).clear(alpha=1.0)
 

@@ -188,10 +188,12 @@ class Stage:
         try:
             if commands.Snapshot in asked:
                 self._snapshots.save(self.drawn().pixels, show.settings, show.scene.number)
+                self._note_moment("snapshot")
             if self._recorder.recording:
                 self._recorder.frame(self.drawn(), show.time, self._cues, show.settings)
             elif commands.StartRecording in asked:
                 self._recorder.start(show, self.drawn())
+                self._note_moment("recording")
         except UserError as error:
             log.warning("%s", error)
 
@@ -216,7 +218,9 @@ class Stage:
                     self._asked.add(type(command))
                 case commands.StopRecording():
                     self._asked.discard(commands.StartRecording)
-                    self._recorder.stop()
+                    if self._recorder.recording:
+                        self._recorder.stop()
+                        self._note_moment("recorded")
                 case commands.SaveSettings():
                     self.remote.order(command)
                 case commands.Set("particles.count", count) if self.display:
@@ -226,10 +230,14 @@ class Stage:
                     command = commands.MoveHand(hand, round(x, 4), round(y, 4), taps)
             if isinstance(command, commands.ShowCommand):
                 show.apply(command)
-            if self._scribe:
-                self._scribe.command(command)
+                if self._scribe:
+                    self._scribe.command(command)
         except UserError as error:
             log.warning("%s", error)
+
+    def _note_moment(self, word: str) -> None:
+        if self._scribe:
+            self._scribe.note(word)
 
     def _note(self, event: Event) -> None:
         if event.kind == "birth":

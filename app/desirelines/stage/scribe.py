@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from desirelines.commands import Command
+from desirelines.commands import ShowCommand
 from desirelines.scenes.contract import TICKS_PER_SECOND, Event
 from desirelines.show import takes
 from desirelines.show.lives import Opening
@@ -39,9 +39,13 @@ class Scribe:
         self._hand_over()
         log.info("The take is %s", self.path)
 
-    def command(self, command: Command) -> None:
+    def command(self, command: ShowCommand) -> None:
         if line := takes.command_line(self._ticks, command):
             self._lines.append(line)
+
+    def note(self, word: str) -> None:
+        """One of `takes.NOTED`."""
+        self._lines.append([self._ticks, word])
 
     def keep_time(self, clock: Clock) -> None:
         """Call it before the ticks that have fallen due. Sound from the room is synced by this."""
