@@ -2,12 +2,12 @@ in vec2 local;
 flat in vec4 box;
 flat in vec4 style;
 flat in vec4 ink;
-flat in vec2 arc_end;
+flat in vec2 ending;
 out vec4 colour;
 
-// The share of a pixel, `offset` from the middle of a band `radius` either side, that is in it.
-float covered(float offset, float radius) {
-    return clamp(min(offset + 0.5, radius) - max(offset - 0.5, -radius), 0.0, 1.0);
+// The share of the pixel round `at` that lies between two bounds.
+float covered(float at, vec2 bounds) {
+    return clamp(min(at + 0.5, bounds.y) - max(at - 0.5, bounds.x), 0.0, 1.0);
 }
 
 void main() {
@@ -20,11 +20,11 @@ void main() {
     if (style.w > 0.0) {
         radius = max(0.0, box.y + style.z * local.x);
         offset = abs(local.y);
-        ends = covered(local.x, box.x);
+        ends = covered(local.x, ending);
     }
-    float begun = clamp(local.x, 0.0, 1.0), unended = clamp(-dot(local, arc_end), 0.0, 1.0);
+    float begun = clamp(local.x, 0.0, 1.0), unended = clamp(-dot(local, ending), 0.0, 1.0);
     if (style.y < 1.0) ends = style.y > 0.5 ? max(begun, unended) : min(begun, unended);
     float halo = clamp(1.0 - (offset - radius) / max(style.x, 1e-3), 0.0, 1.0);
     halo = style.x > 0.0 ? halo * halo * halo : 0.0;
-    colour = vec4(ink.rgb, ink.a * ends * max(covered(offset, radius), halo));
+    colour = vec4(ink.rgb, ink.a * ends * max(covered(offset, vec2(-radius, radius)), halo));
 }

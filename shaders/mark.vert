@@ -11,13 +11,21 @@ in float shape;
 in vec4 points;
 in vec3 sizes;  // radius, second radius or weight, blur
 in vec2 paint;  // ink, alpha
+in vec4 joins;  // the runs of the lines that it goes on from and into, or 0
 
 // Every shape reaches the fragment shader as a rounded box about the origin of `local`, in pixels.
 out vec2 local;
 flat out vec4 box;    // half extents, corner radius, and the weight of an outline (0 fills)
 flat out vec4 style;  // blur, share of a turn, change of half height along x, 1 for square ends
 flat out vec4 ink;
-flat out vec2 arc_end;  // the direction in which an arc would go on from its end
+flat out vec2 ending;  // the direction in which an arc would go on, or the x at which a line ends
+
+// The slant of the cut between a line and its neighbour, and 1 if there is to be such a cut.
+vec2 mitre(vec2 axis, float run, vec2 other) {
+    float both = float(min(run, length(other)) > 0.5);
+    float turn = axis.x * other.y - axis.y * other.x;
+    return both * vec2(clamp(turn / (length(other) + dot(axis, other) + 1e-6), -1.0, 1.0), 1.0);
+}
 
 void main() {
     vec2 from = grid.xy + points.xy * grid.zw, to = grid.xy + points.zw * grid.zw;
@@ -25,21 +33,27 @@ void main() {
     vec2 centre = from, axis = vec2(1.0, 0.0);
     box = vec4(size.xxx, size.y);
     style = vec4(size.z, shape == ARC ? points.z : 1.0, 0.0, 0.0);
-    arc_end = vec2(cos(6.2831853 * style.y), -sin(6.2831853 * style.y));
+    vec2 cut = vec2(0.0);
+    ending = vec2(cos(6.2831853 * style.y), -sin(6.2831853 * style.y));
     if (shape == LINE) {
         float run = max(distance(from, to), 1e-4);
         centre = 0.5 * (from + to);
         axis = (to - from) / run;
         box = vec4(0.5 * run, 0.5 * (size.x + size.y), 0.0, 0.0);
         style.zw = vec2((size.y - size.x) / run, 1.0);
+        vec2 first = mitre(axis, run, joins.xy * grid.zw), last = mitre(axis, run, joins.zw * grid.zw);
+        ending = vec2(-1.0, 1.0) * (box.x + 1e4 * vec2(first.y, last.y));
+        cut = corner().x == 0.0 ? first : last;
     } else if (shape == BOX) {
         centre = 0.5 * (from + to);
         box.xy = 0.5 * abs(to - from);
         box.z = min(box.z, min(box.x, box.y));
     }
     vec2 reach = box.xy + box.w + size.z + 1.0;
-    if (shape == LINE) reach = vec2(box.x + 0.5, max(size.x, size.y) + size.z + 1.0);
+    // A cut is left to the rasteriser, since two soft edges would show as a seam.
+    if (shape == LINE) reach = vec2(box.x + 0.5 - 0.5 * cut.y, max(size.x, size.y) + size.z + 1.0);
     ink = vec4(inks[int(paint.x)], paint.y * opacity);
     local = (corner() * 2.0 - 1.0) * reach;
+    local.x -= cut.x * local.y;
     gl_Position = clip_position(centre + axis * local.x + vec2(-axis.y, axis.x) * local.y);
 }

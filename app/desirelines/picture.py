@@ -101,7 +101,7 @@ class Marks:
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, radius: ArrayLike,
         ink: ArrayLike, alpha: ArrayLike, end_radius: ArrayLike | None = None, blur: float = 0.0,
     ) -> None:  # fmt: skip
-        """The ends are cut square, so the pieces of a path do not overlap."""
+        """The ends are cut square, or mitred where one line goes on from the last."""
         end_radius = radius if end_radius is None else end_radius
         self._add(Shape.LINE, x0, y0, x1, y1, radius, end_radius, blur, ink, alpha)
 

@@ -1,5 +1,6 @@
 import gc
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from desirelines.catalogue import SCENES
 from desirelines.commands import ChangeScene
 from desirelines.export.playback import Playback, untouched
 from desirelines.export.still import develop
-from desirelines.picture import Force, Frame, Panel, Picture
+from desirelines.picture import Force, Frame, Ink, Marks, Panel, Picture
 from desirelines.render import device, particles, strokes
 from desirelines.render.renderer import Renderer
 from desirelines.settings.palettes import PALETTES
@@ -139,6 +140,17 @@ def test_faster_is_warmer(gl):
     )
     assert slow_blue > 2 * slow_red
     assert fast_red > 2 * fast_blue
+
+
+@BOTH_PATHS
+def test_a_bent_path_has_neither_cracks_nor_overlaps(gl, path):
+    turn, marks = np.linspace(0, np.pi, 9), Marks()
+    marks.path(np.stack([4.5 + 2 * np.cos(turn), 2 + 2 * np.sin(turn)], 1), 0.5, Ink.PAPER, 0.5)
+    picture = replace(stream(light=0), marks=marks.array())
+    red = Bare(gl, screen__gl=path).run(picture, 1 / 60)[..., 0]
+    y, x = (np.indices(red.shape) + 0.5) / 36
+    inside = (abs(np.hypot(x - 4.5, y - 2) - 2) < 0.4) & (y > 2.2)
+    assert np.ptp(red[inside]) <= 2 < red[inside].min()
 
 
 def test_a_crowd_that_overflows_the_sums_stays_white(gl):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from desirelines.picture import MARK_ALPHA, Floats, Mix, Picture
+from desirelines.picture import MARK_ALPHA, MARK_WIDTH, Floats, Mix, Picture, Shape
 from desirelines.render import colours
 from desirelines.render.device import Device, Program, Texture, assign
 from desirelines.render.layout import Rect
@@ -13,10 +13,21 @@ _SEEN_FROM = 4
 """Pixels a cell. A smaller wall would be all edge, and the gap in the flow shows it better."""
 _CORED_FROM = 60
 """Pixels a cell. A smaller wall is not worth a second draw call."""
+_JOINED_FROM = 36
+"""Pixels a cell. In a smaller picture no one could see the cracks between a path's pieces."""
 _FAINTEST = 1e-3
 """A mark with less alpha than this would change no pixel."""
 _MOST_QUADS = 8192
 """In one draw call."""
+
+
+def _join(rows: Floats) -> None:
+    """Where a line begins at the end of the one before it, give each the other's run."""
+    start, end = rows[:, 1:5].view("c8").T
+    before, after = rows[:, MARK_WIDTH:].view("c8").T
+    is_line, run = rows[:, 0] == Shape.LINE, end - start
+    joined = is_line[:-1] & is_line[1:] & (end[:-1] == start[1:])
+    before[1:], after[:-1] = run[:-1] * joined, run[1:] * joined
 
 
 class Overlay:
@@ -35,7 +46,7 @@ class Overlay:
             for core in (True, False)
         )
         self._marks = quads(
-            device.program("mark"), "1f 4f 3f 2f", "shape", "points", "sizes", "paint"
+            device.program("mark"), "1f 4f 3f 2f 4f", "shape", "points", "sizes", "paint", "joins"
         )
         self._screen = (1, 1)
 
@@ -59,7 +70,12 @@ class Overlay:
     def marks(self, marks: Floats, rect: Rect, cell: float, opacity: float) -> None:
         """`cell` is a cell's size in pixels."""
         assign(self._marks.program, grid=self._grid(rect, cell), opacity=opacity)
-        self._draw(self._marks, marks[marks[:, MARK_ALPHA] * opacity > _FAINTEST], 1)
+        seen = marks[marks[:, MARK_ALPHA] * opacity > _FAINTEST]
+        rows = np.zeros((len(seen), MARK_WIDTH + 4), "f4")
+        rows[:, :MARK_WIDTH] = seen
+        if cell >= _JOINED_FROM:
+            _join(rows)
+        self._draw(self._marks, rows, 1)
 
     def _grid(self, rect: Rect, cell: float) -> tuple[float, ...]:
         return rect.x, self._screen[1] - rect.y, cell, -cell
