@@ -62,12 +62,15 @@ FORMATS = {
         # Sample adaptive offset smooths thin strokes away. Apple's players need the tag.
         {"crf": "15", "preset": "fast", "x265-params": "log-level=none:sao=0"}, "hvc1",
     ),
+    # Holding so many fine strokes to Apple's rates takes the encoder six to ten times as long, and
+    # makes its error three times as large. So neither of these does.
     "prores": Format(
-        "ProRes 422 HQ", (".mov",), "prores_ks", "yuv422p10le", (2, 1), _APPLE | {"profile": "3"}
+        "ProRes 422 HQ", (".mov",), "prores_aw", "yuv422p10le", (2, 1), _APPLE | {"profile": "3"}
     ),
     "prores4444": Format(
         "ProRes 4444", (".mov",), "prores_ks", "yuv444p10le", (1, 1),
-        _APPLE | {"profile": "4", "alpha_bits": "0"},
+        # This encoder takes an odd width. 118 is one step of the quantiser.
+        _APPLE | {"profile": "4", "alpha_bits": "0", "flags": "+qscale", "global_quality": "472"},
     ),
 }  # fmt: skip
 USUAL = {".mp4": "h264", ".mov": "prores"}

@@ -101,7 +101,11 @@ class _Job:
             _announce(cut, frames, size)
             if sound:
                 sound.under(frames[:0])  # winds on to the first frame
-            shoot(take, cut, renderer, frames, store, self.progress)
+            try:
+                shoot(take, cut, renderer, frames, store, self.progress)
+            except (KeyboardInterrupt, SystemExit):
+                log.info("Stopped after %d of the %d frames of %s", movie.frames, len(frames), out)
+                raise
         return f"{out} ({form.name}, {movie.frames} frames)"
 
     def sequence(self, sequence: Sequence) -> str:
