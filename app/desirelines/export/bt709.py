@@ -4,14 +4,15 @@ FFmpeg's scaler takes 16-bit white to 943 of 1023, where the standard has 940, a
 rows in their order without a copy. One pass here does both.
 """
 
+from pathlib import Path
 from typing import Any
 
 import av
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from desirelines.export.formats import Format
+from desirelines_sound.compiler import Compiler
 
 _RED, _BLUE = 0.2126, 0.0722
 _GREEN = 1 - _RED - _BLUE
@@ -39,7 +40,7 @@ def to_video(pixels: NDArray[Any], form: Format) -> av.VideoFrame:
     return frame
 
 
-@njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+@Compiler([Path(__file__)], nogil=True, fastmath=True).kernel
 def _convert(
     rows: NDArray[Any], white: int, step: int, across: int, down: int,
     luma: NDArray[Any], blue: NDArray[Any], red: NDArray[Any],
