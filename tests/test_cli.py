@@ -88,3 +88,12 @@ def test_a_mistake_gives_status_2_and_one_plain_message(cli, arguments, words):
     assert result.returncode == 2
     assert words in result.stderr
     assert len(result.stderr.strip().splitlines()) == 1
+
+
+def test_a_warm_start_does_not_import_scipys_linear_algebra(cli):
+    for _ in range(2):  # the first may have to compile
+        ports = (f"--set={name}.port=0" for name in ("osc", "tuio", "console"))
+        quiet = ("--headless", "--seconds", 0, "--set=sound.enabled=false", *ports)
+        imported = cli(*quiet, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "desirelines.stage.live" in imported
+    assert "scipy.linalg" not in imported

@@ -199,12 +199,22 @@ def rebel(mind: Mind) -> None:
 
 
 @kernel
+def _greedy(values: NDArray[np.float64]) -> int:
+    """The first largest. Loading a kernel with numba's argmax imports SciPy, which is slow."""
+    best = 0
+    for index in range(1, len(values)):
+        if values[index] > values[best]:
+            best = index
+    return best
+
+
+@kernel
 def knows_way(q: NDArray[np.float64], led_to: NDArray[np.int32], cell: int, goal: int) -> bool:
     """Whether, as far as its own model can tell, its best actions lead from `cell` to the goal."""
     for _ in range(len(q)):
         if cell == goal or cell < 0:
             break
-        cell = led_to[cell, np.argmax(q[cell])]
+        cell = led_to[cell, _greedy(q[cell])]
     return cell == goal
 
 
@@ -219,5 +229,5 @@ def greedy_route(q: NDArray[np.float64], maze: Maze, start: int) -> NDArray[np.i
         route[length] = cell
         length += 1
         if cell != maze.goal:
-            cell = neighbour(maze, cell, int(np.argmax(q[cell])))
+            cell = neighbour(maze, cell, _greedy(q[cell]))
     return route[:length]

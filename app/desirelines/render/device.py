@@ -1,17 +1,14 @@
 """A GL context, its shaders, and the two ways to run a pass over pixels."""
 
-import os
 import re
 import sys
-from contextlib import suppress
-from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 import moderngl
 
 from desirelines.errors import UserError
 from desirelines.files import SHADERS
+from desirelines.render.cores import spread_workers
 
 Texture = Any
 Program = Any
@@ -59,22 +56,6 @@ def _held(code: str) -> str:
     )
 
 
-def _spread_rasterisers() -> None:
-    """Give each of llvmpipe's drawing threads a core.
-
-    Walls, marks and type take it so little time that Linux wakes all the threads on one core, and
-    they are done before it has moved any.
-    """
-    with suppress(OSError):  # a thread may end meanwhile
-        names = Path("/proc/self/task").glob("*/comm")
-        threads = [int(name.parent.name) for name in names if _SOFTWARE in name.read_text()]
-        cores = sorted(os.sched_getaffinity(0))
-        # With fewer threads than cores, copies of the program would crowd on the same few.
-        if len(threads) >= len(cores):
-            for thread, core in zip(threads, cycle(cores)):
-                os.sched_setaffinity(thread, {core})
-
-
 class Device:
     """Everything that it makes is released with its last reference."""
 
@@ -92,7 +73,7 @@ class Device:
         self.compute = able and path != "feedback"
         self.software = _SOFTWARE in self.name
         if self.software and sys.platform == "linux":
-            _spread_rasterisers()
+            spread_workers()
         gl.gc_mode = "context_gc"
 
     def source(self, *files: str, **defines: int) -> str:
