@@ -21,7 +21,7 @@ from desirelines.scenes.contract import TICK, TICKS_PER_SECOND, Event, Scene
 from desirelines.settings.sections import Settings, owned_by
 from desirelines.show.lives import born, first_opening
 from desirelines.show.show import Show
-from desirelines.show.takes import Take, Told, checksum
+from desirelines.show.takes import Take, Told, checksum, unheard
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ class Playback:
         self._known = _KNOWN.setdefault(take, _Known(deaths, {}))
         self._lived_from = 0
 
-    def advance_to(self, seconds: float, told: Told | None = None) -> None:
+    def advance_to(self, seconds: float, told: Told = unheard) -> None:
         """`told` hears of seconds."""
         end, seen_from = math.ceil(seconds / TICK - 1e-6), 0
         if not self.heard:
@@ -114,7 +114,7 @@ class Playback:
                 self._tick()
             if show.scene.number != life:
                 self._bookmark()
-            if told and show.ticks % TICKS_PER_SECOND == 0:
+            if show.ticks % TICKS_PER_SECOND == 0:
                 told(*((each - first) // TICKS_PER_SECOND + 1 for each in (show.ticks, end)))
 
     def _tick(self) -> None:

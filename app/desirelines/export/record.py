@@ -23,7 +23,6 @@ from desirelines.export.bt709 import to_video
 from desirelines.export.cut import Cut, frame_range
 from desirelines.export.film import shoot
 from desirelines.export.film_sound import FilmSound, Source, Synthesised
-from desirelines.export.live_sound import placing_of
 from desirelines.export.movie import Movie
 from desirelines.export.plan import check, plan
 from desirelines.export.playback import restaged
@@ -167,6 +166,9 @@ class _Job:
         if not audio:
             source = Synthesised(take, cut.end, layout)
         elif self.request.audio_live:
+            # It brings in much of SciPy, which no other film needs.
+            from desirelines.export.live_sound import placing_of
+
             source = Borrowed(audio, placing_of(audio, offset, take, cut, self.progress), cut)
         else:
             source = Borrowed(audio, Placing(offset or 0.0), cut)
