@@ -35,15 +35,18 @@ def test_prepare_writes_a_gallerys_settings_and_keeps_an_edited_file(cli, tmp_pa
 def test_autostart_writes_a_command_that_runs_from_anywhere(cli, tmp_path):
     config = {"XDG_CONFIG_HOME": str(tmp_path / "config")}
     (tmp_path / "mine.txt").write_text("S.G\n...")
-    assert cli("autostart", "--set", "Dyna.map=mine.txt", **config).returncode == 0
+    values = "--set", "Dyna.map=mine.txt", "--set", "look.glow=3"
+    assert cli("autostart", *values, **config).returncode == 0
     assert "--overwrite" in cli("autostart", **config).stderr
     assert "desirelines" in (tmp_path / "config/autostart/desirelines.desktop").read_text()
     unit = (tmp_path / "config/systemd/user/desirelines.service").read_text()
     words = shlex.split(unit.partition("\nExecStart=")[2].splitlines()[0])
-    assert (words[-3], words[-1]) == ("gallery", f"--data={tmp_path / 'data'}")
-    asking = [words[0].removeprefix(":"), *words[1:-3], "settings", "--json", *words[-2:]]
+    options = [f'--set=dyna.map="{tmp_path / "mine.txt"}"', "--set=look.glow=3"]
+    assert words[-4:] == ["gallery", *options, f"--data={tmp_path / 'data'}"]
+    asking = [words[0].removeprefix(":"), *words[1:-4], "settings", "--json", *words[-3:]]
     loaded = json.loads(subprocess.check_output(asking, cwd="/"))
     assert loaded["dyna"]["map"] == str(tmp_path / "mine.txt")
+    assert loaded["look"]["glow"] == 3
 
 
 def test_each_systems_file_quotes_the_command_in_its_own_way(monkeypatch):
